@@ -13,6 +13,7 @@ from helpers.errors import CourseError
 from helpers.models.wrapper import Wrapper, written_text
 
 USUAL_CONTEXT = 128_000  # tokens, for a model that Strands does not know
+SCRIPTED = "Scripted, with no language model"
 
 
 @dataclass(frozen=True)
@@ -39,9 +40,7 @@ class Metered(Wrapper):
     @property
     def evidence(self) -> str:
         """What kind of result this model gives, for the title of a table or chart."""
-        return (
-            f"Real model's run: {self.name}" if self.real else f"Rehearsed by the stand-in, which {self.name}"
-        )
+        return f"Real model's run: {self.name}" if self.real else SCRIPTED
 
     @property
     def estimated(self) -> bool:

@@ -12,6 +12,7 @@ import httpx2
 import openai
 from strands.models.openai import OpenAIModel
 
+from helpers.models.answer import Use
 from helpers.models.metered import Metered
 from helpers.models.scene import Scene, read_scene
 from helpers.tokens import count_tokens
@@ -21,14 +22,6 @@ NO_SCRIPT = (
     "set OPENAI_API_KEY, OPENAI_BASE_URL or MODEL=local in .env."
 )
 FIND_TOOLS = "find_tools"
-
-
-@dataclass(frozen=True)
-class Use:
-    """A tool call that a script wants to make."""
-
-    tool: str
-    input: dict[str, Any]
 
 
 Step = str | Use | Sequence[Use] | None  # a reply, one call, several at once, or "not my request"
