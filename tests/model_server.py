@@ -12,8 +12,7 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 
-from helpers.models.scene import read_scene
-from helpers.models.stand_in import Use, next_step
+from helpers.models.scripted import Use
 
 STALL = object()  # accept the request and never answer
 
@@ -39,11 +38,6 @@ def in_order(*answers):
     """Each answer in turn, then the last one for ever."""
     position = count()
     return lambda body: answers[min(next(position), len(answers) - 1)]
-
-
-def playing(script):
-    """A stand-in script, as a real server."""
-    return lambda body: next_step(script, read_scene(body))
 
 
 class ModelServer(ThreadingHTTPServer):
