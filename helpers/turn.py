@@ -17,6 +17,7 @@ from strands.types.exceptions import (
 from helpers.account import account
 from helpers.calls import Call, call_log
 from helpers.errors import CourseError
+from helpers.repeats import REPEATED, StopRepeats
 
 # A model's slips come back to it as tool errors. Strands also logs them, for whoever sets up logging.
 logging.getLogger("strands").addHandler(logging.NullHandler())
@@ -26,6 +27,7 @@ STOPS = {
     "limit_turns": "I stopped at my limit of {turns} steps for one request.",
     "limit_total_tokens": "I stopped at my limit of {total_tokens:,} tokens for one request.",
     "limit_output_tokens": "I stopped at my limit of {output_tokens:,} written tokens for one request.",
+    "repeated_failure": REPEATED,
     "max_tokens": "The model's reply was cut off.",
     "empty_reply": "The model gave no reply.",
     "empty_request": "The request was empty.",
@@ -67,6 +69,7 @@ def ask(agent: Agent, request: str, limits: Limits = LIMITS, writes: Collection[
     if "refuses_unreadable" not in vars(agent):
         vars(agent)["refuses_unreadable"] = True
         agent.add_hook(_refuse_unreadable, BeforeToolCallEvent, order=HookOrder.SDK_FIRST)
+        agent.hooks.add_hook(StopRepeats())
     try:
         stop, text = _run(agent, request, limits, state)
     except Exception as error:
@@ -90,7 +93,8 @@ def _run(agent: Agent, request: str, limits: Limits, state: dict[str, Any]) -> t
     stop: str
     try:
         result = agent(request, limits=limits, invocation_state=state)
-        stop, text = result.stop_reason, str(result).strip()
+        stop = "repeated_failure" if "repeated_failure" in state else result.stop_reason
+        text = str(result).strip()
     except Exception as error:
         match error.original_exception if isinstance(error, EventLoopException) else error:
             case MaxTokensReachedException():
