@@ -6,6 +6,7 @@ from typing import Any
 
 from strands import Agent
 from strands.models import Model
+from strands.tools.executors import SequentialToolExecutor
 
 from helpers.travel.world import TODAY
 
@@ -21,5 +22,9 @@ PROMPT = prompt_for(TODAY)
 
 
 def travel_agent(model: Model, tools: Sequence[Any], prompt: str = PROMPT, **options: Any) -> Agent:
-    """A plain Strands agent. It prints nothing as it runs, because a draft may yet be rejected."""
+    """A plain Strands agent. It prints nothing as it runs, because a draft may yet be rejected.
+
+    Calls that come together run in order, so that the same calls always give the same booking ids.
+    """
+    options.setdefault("tool_executor", SequentialToolExecutor())
     return Agent(model=model, tools=list(tools), system_prompt=prompt, callback_handler=None, **options)
