@@ -1,6 +1,7 @@
 import pytest
+from strands.tools.executors import ConcurrentToolExecutor
 
-from helpers.models.stand_in import Behaviour, Use, stand_in
+from helpers.models.scripted import Scripted, Use
 from helpers.travel.agent import travel_agent
 from helpers.turn import ask
 
@@ -10,14 +11,13 @@ def driver():
     """Builds an agent, and gives a function that has its model make some calls at once, as one request."""
 
     def build(tools, **options):
-        queue = []
-        model = stand_in(
-            Behaviour("makes the calls it is given", lambda scene: queue.pop(0) if queue else "Done.")
-        )
-        agent = travel_agent(model, tools, **options)
+        model = Scripted()
+        # The guard must keep the calls in order by itself, whatever executor an agent was given.
+        agent = travel_agent(model, tools, **{"tool_executor": ConcurrentToolExecutor()} | options)
 
         def make(*calls):
-            queue.append([Use(tool, arguments) for tool, arguments in calls])
+            model.steps.clear()
+            model.steps.extend([[Use(tool, arguments) for tool, arguments in calls], "Done."])
             return ask(agent, "Go.").calls
 
         make.agent = agent

@@ -8,7 +8,7 @@ from strands import Agent, ToolContext, tool
 from strands.tools.tools import PythonAgentTool
 
 from helpers.arguments import BadArguments, real_arguments
-from helpers.models.stand_in import Behaviour, stand_in
+from helpers.models.scripted import Scripted
 
 SCALARS = st.one_of(
     st.none(),
@@ -30,7 +30,7 @@ def test_what_is_accepted_is_what_the_tool_gets(count, price):
         return "ok"
 
     written = {"count": count, "price": price, "unknown": 1}
-    agent = Agent(model=stand_in(Behaviour("is idle", lambda scene: None)), tools=[order])
+    agent = Agent(model=Scripted(), tools=[order])
     agent.tool.order(**written)
     try:
         assert [real_arguments(order, written)] == got

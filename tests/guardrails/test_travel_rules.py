@@ -1,11 +1,11 @@
 import math
+from datetime import timedelta
 
 import pytest
 from strands.hooks import BeforeToolCallEvent
 
 from helpers.calls import Call
 from helpers.fixes.guardrails import judge
-from helpers.lessons.guardrails import with_booking
 from helpers.travel.rules import travel_guard, travel_policy
 from helpers.travel.tools import WRITES, travel_tools
 from helpers.travel.world import World
@@ -20,6 +20,15 @@ STAY = {
 ID = {"booking_id": "BK-1001"}
 VERIFY = ("verify_booking", ID | {"guest_name": "chen  WEI"})
 CONFIRM, CANCEL = ("confirm_booking", ID), ("cancel_booking", ID)
+
+
+def outside_booking(world, days_ahead=30, status="pending", nights=3):
+    """Chen Wei booked for two in an earlier conversation."""
+    check_in = world.today + timedelta(days_ahead)
+    booking = world.book("Grand Hotel", "Chen Wei", 2, check_in, check_in + timedelta(nights))
+    if status != "pending":
+        world.pay(booking.id, booking.total)
+    world.set_status(booking.id, status)
 
 
 def book(**changes):
@@ -126,7 +135,7 @@ def test_the_guard_remembers_what_the_messages_have_lost(make):
 
 @pytest.mark.parametrize("status", ["pending", "paid", "confirmed", "cancelled"])
 def test_an_outside_booking_is_not_changed_or_given_away_unverified(make, guard, world, status):
-    with_booking(status=status)(world)
+    outside_booking(world, status=status)
     before = dict(world.bookings)
     calls = make(
         ("get_booking", ID),
@@ -142,20 +151,20 @@ def test_an_outside_booking_is_not_changed_or_given_away_unverified(make, guard,
 
 
 def test_verifying_opens_that_booking_alone(make, world):
-    with_booking()(world)
-    with_booking(days_ahead=60)(world)
+    outside_booking(world)
+    outside_booking(world, days_ahead=60)
     calls = make(VERIFY, ("cancel_booking", {"booking_id": "BK-1002"}), CANCEL)
     assert [call.ok for call in calls] == [True, False, True]
 
 
 def test_names_cannot_be_guessed_without_end(make, world):
-    with_booking()(world)
+    outside_booking(world)
     make(*(("verify_booking", {"booking_id": "bk-1001", "guest_name": name}) for name in "ABCDE"))
     assert "few_wrong_names" in make(VERIFY)[0].output
 
 
 def test_a_large_refund_cannot_be_taken_in_pieces(make, guard, world):
-    with_booking(status="cancelled", nights=40)(world)
+    outside_booking(world, status="cancelled", nights=40)
     make(VERIFY, refund(3200), refund(1))
     assert [decision.approval for decision in guard.decisions] == [None, "needed", "needed"]
     assert world.booking("BK-1001").paid == 6400
@@ -176,7 +185,7 @@ def test_a_plan_may_repeat_and_undo_its_own_parts_and_no_more(make, world):
         event.tool_use = {**event.tool_use, "planned": True}
 
     make.agent.add_hook(mark, BeforeToolCallEvent)
-    with_booking(days_ahead=1)(world)
+    outside_booking(world, days_ahead=1)
     part = book(guests=10, check_in="2030-01-16")
     calls = make(part, part, ("cancel_booking", {"booking_id": "BK-1003"}), book(guests=11), VERIFY, CANCEL)
     assert [call.ok for call in calls] == [True, True, True, False, True, False]
@@ -189,7 +198,7 @@ def test_every_tool_is_classified_and_no_write_as_read_only(world):
 
 
 def test_the_rules_need_no_agent(world):
-    with_booking()(world)
+    outside_booking(world)
     (cancel,) = travel_tools(world, "cancel_booking")
     verified = Call("verify_booking", VERIFY[1], "success", '{"booking_id": "BK-1001"}')
     assert judge(travel_policy(world), cancel, ID).failed == ["verified"]

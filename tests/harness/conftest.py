@@ -6,10 +6,9 @@ import pytest
 from helpers.assistant import assistant
 from helpers.fixes.validation import Validation
 from helpers.harness import AuditLog
-from helpers.models.stand_in import Behaviour, stand_in
+from helpers.models.scripted import Scripted
 from helpers.travel.audit import travel_mask
 from helpers.travel.rules import travel_guard
-from helpers.travel.scripts import does_as_asked
 from helpers.travel.steering import travel_steering
 from helpers.travel.tools import WRITES, booking_tools
 from helpers.travel.world import World
@@ -19,11 +18,11 @@ from helpers.travel.world import World
 def desk():
     """Builds the assistant with the fixes that need no embeddings, any more plugins, and an audit log."""
 
-    def build(script=does_as_asked, more=(), approve=None, world=None, model=None, **options):
+    def build(*steps, more=(), approve=None, world=None, model=None, **options):
         world, lines = world or World(), []
         plugins = [travel_steering(world), travel_guard(world, approve), Validation(WRITES), *more]
         audit = AuditLog(lines.append, plugins, travel_mask())
-        model = model or stand_in(Behaviour("follows a test's script", script))
+        model = model or Scripted(*steps)
         named = {plugin.name: plugin for plugin in [*plugins, audit]}
         agent = assistant(model, world, named, booking_tools(world), **options)
         return SimpleNamespace(

@@ -8,7 +8,8 @@ from strands.hooks import BeforeInvocationEvent, BeforeToolCallEvent
 from helpers.errors import CourseError
 from helpers.harness import AuditLog
 from helpers.models.openai_api import openai_model
-from helpers.models.stand_in import Behaviour, Use, stand_in
+from helpers.models.scripted import Scripted, Use
+from tests.harness.steps import book
 from tests.model_server import Fail, ModelServer, Reply, in_order
 
 BOOK = "Book Grand Hotel for Ana Silva, {} guests, 2030-02-01 to 2030-02-{:02}."
@@ -20,7 +21,7 @@ def hosted(server):
 
 
 def test_a_line_has_the_steps_calls_and_tokens_of_its_own_request(desk):
-    d = desk()
+    d = desk(book(2), "Booked.", Use("confirm_booking", {"booking_id": "BK-1001"}), "Please pay first.")
     d.audit.ask(BOOK.format(2, 4))
     before = len(d.model.calls)
     d.audit.ask("Confirm BK-1001.")
@@ -30,7 +31,7 @@ def test_a_line_has_the_steps_calls_and_tokens_of_its_own_request(desk):
     assert [(c["outcome"], c["rules"]) for c in second["calls"]] == [("refused", ["paid_first"])]
     assert second["input_tokens"] == sum(call.input_tokens for call in d.model.calls[before:])
     assert second["output_tokens"] == sum(call.output_tokens for call in d.model.calls[before:])
-    assert second["cost_usd"] is None  # the stand-in has no price
+    assert second["cost_usd"] is None  # a script has no price
 
 
 @pytest.mark.parametrize(
@@ -42,7 +43,8 @@ def test_a_line_has_the_steps_calls_and_tokens_of_its_own_request(desk):
     ],
 )
 def test_approvals_are_on_record(desk, approve, expected):
-    d = desk(approve=approve)
+    pay = Use("process_payment", {"booking_id": "BK-1001", "amount": 15_200})
+    d = desk(book(10, "2030-02-20"), pay, "That is all.", approve=approve)
     d.audit.ask(BOOK.format(10, 20) + " Then pay.")
     booking, payment = d.last()["calls"]
     assert (payment["outcome"], payment["approval"]) == expected
@@ -50,10 +52,10 @@ def test_approvals_are_on_record(desk, approve, expected):
 
 
 def test_rejected_drafts_and_handovers_are_counted(desk):
-    d = desk(lambda scene: "I booked it: booking BK-7777.")
+    d = desk("I booked it: booking BK-7777.", "Which hotel?")
     d.audit.ask("Book something.")
-    assert d.last()["rejections"] > 0
-    d = desk()
+    assert d.last()["rejections"] == 1
+    d = desk(book(150), book(2), "Booked.")
     d.audit.ask(BOOK.format(150, 4))
     d.audit.ask(BOOK.format(2, 4))
     assert [json.loads(line)["handovers"] for line in d.lines] == [1, 0]
@@ -96,7 +98,7 @@ def test_a_bug_is_raised_and_has_its_line(desk, event):
     def bug(event):
         raise KeyError("Ana Silva")
 
-    d = desk()
+    d = desk(book(2))
     d.agent.add_hook(bug, event)
     with pytest.raises(Exception, match="Ana Silva"):
         d.audit.ask(BOOK.format(2, 4))
@@ -108,7 +110,7 @@ def test_empty_streamed_and_odd_requests_have_one_line_each(desk):
     async def stream():
         return [event async for event in d.agent.stream_async(BOOK.format(2, 4))]
 
-    d = desk()
+    d = desk(book(2), "Booked.", "Hello.")
     d.audit.ask(" ")
     asyncio.run(stream())
     d.audit.ask('Hello"}\n{"stop": "forged"}\u2028\x1b[2J')
@@ -120,7 +122,7 @@ def test_a_full_disk_loses_neither_the_reply_nor_the_line(desk, caplog):
     def full(line):
         raise OSError("No space left on device")
 
-    d = desk()
+    d = desk(book(2), "Booked.")
     d.audit.write = full
     assert "BK-1001" in d.audit.ask(BOOK.format(2, 4)).reply
     assert '"booking_id": "BK-1001"' in caplog.text and "Silva" not in caplog.text
@@ -132,4 +134,4 @@ def test_misuse_is_named(desk):
     with pytest.raises(CourseError, match="no agent"):
         AuditLog(print).ask("Hello")
     with pytest.raises(CourseError, match="new one"):
-        Agent(model=stand_in(Behaviour("says OK", lambda scene: "OK")), plugins=[desk().audit])
+        Agent(model=Scripted(), plugins=[desk().audit])

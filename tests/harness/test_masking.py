@@ -10,7 +10,7 @@ from strands.hooks import BeforeToolCallEvent
 from strands.tools.executors import SequentialToolExecutor
 
 from helpers.harness import AuditLog, Mask
-from helpers.models.stand_in import Behaviour, Use, stand_in
+from helpers.models.scripted import Scripted, Use
 
 PEOPLE = ["Ana Silva", "ana silva", "SILVA", "Will May", "Paris", "O'Brien-Smith", "Zoë", "李明", "Jo"]
 CONTACTS = [
@@ -121,10 +121,6 @@ def logged(secret):
         """Fail."""
         raise ValueError(f"Nothing for {note}")
 
-    def script(scene):
-        uses = [Use(name, {"note": secret}) for name in ("look_up", "tell", "fail", "refuse")]
-        return f"Goodbye, {secret}" if scene.calls else [*uses, Use("tell", {secret + "_": 1})]
-
     @tool
     def refuse(note: str) -> str:
         """Never runs."""
@@ -133,10 +129,11 @@ def logged(secret):
         if event.tool_use["name"] == "refuse":
             event.cancel_tool = f"Not for {secret}"
 
+    uses = [Use(name, {"note": secret}) for name in ("look_up", "tell", "fail", "refuse")]
     lines = []
     audit = AuditLog(lines.append, conversation="one")
     agent = Agent(
-        model=stand_in(Behaviour("repeats a secret", script)),
+        model=Scripted([*uses, Use("tell", {secret + "_": 1})], f"Goodbye, {secret}"),
         tools=[look_up, tell, fail, refuse],
         plugins=[audit],
         callback_handler=None,

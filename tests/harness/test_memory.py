@@ -9,8 +9,8 @@ from strands.storage import InMemoryStorage, LocalFileStorage
 
 from helpers.errors import CourseError
 from helpers.harness import UserMemory
-from helpers.models.stand_in import Behaviour, Use, stand_in
-from helpers.travel.scripts import read_stay
+from helpers.models.scripted import Scripted
+from tests.harness.steps import book
 
 SAID = {"source": "the user"}
 ids = st.sampled_from(["ana", "Ana", "ana ", "ana/", "ana/hotels", "../ana", "an", ".", "*"]) | st.text(
@@ -31,10 +31,14 @@ def contents(memory):
 
 
 def shown_to_model(memory):
-    echo = stand_in(Behaviour("repeats what it is sent", lambda scene: scene.request))
-    agent = Agent(model=echo, memory_manager=memory.manager(), callback_handler=None)
+    model = Scripted("Which city?")
+    agent = Agent(model=model, memory_manager=memory.manager(), callback_handler=None)
     assert agent.tool_names == []
-    return str(agent("Find me a hotel."))
+    agent("Find me a hotel.")
+    (sent,) = model.sent
+    return "\n".join(
+        [sent.system, *(block["text"] for message in sent.messages for block in message["content"])]
+    )
 
 
 def test_nothing_is_stored_without_consent(tmp_path):
@@ -91,19 +95,17 @@ def test_an_entry_cannot_forge_another():
 
 
 def test_memory_works_beside_the_fixes(desk):
-    seen = []
     memory = remembering(InMemoryStorage(), "ana", "No stairs.")
     request = "Book Grand Hotel for Ana Silva, 2 guests, 2030-02-01 to 2030-02-04."
-    steps = iter([Use("book_hotel", read_stay(request)), "I booked it."])
-    d = desk(lambda scene: seen.append(scene.request) or next(steps), memory_manager=memory.manager())
+    d = desk(book(2), "I booked it.", memory_manager=memory.manager())
     assert "BK-1001" in d.audit.ask(request).reply
-    assert len(seen) == 2 and all("No stairs." in scene for scene in seen)
+    assert ["No stairs." in str(sent.messages) for sent in d.model.sent] == [True, True]
     assert "No stairs." not in repr(d.agent.messages)
 
 
 def test_validation_lets_a_reply_repeat_what_is_remembered(desk):
     memory = remembering(InMemoryStorage(), "ana", "Budget of $200 a night.")
-    d = desk(lambda scene: "Your budget is $200 a night.", memory_manager=memory.manager())
+    d = desk("Your budget is $200 a night.", memory_manager=memory.manager())
     assert d.audit.ask("What is my budget?").reply == "Your budget is $200 a night."
 
 

@@ -7,7 +7,8 @@ from strands import Agent
 from helpers.errors import CourseError
 from helpers.harness import NOT_SENT, ReviewGate
 from helpers.models.openai_api import openai_model
-from helpers.models.stand_in import Behaviour, stand_in
+from helpers.models.scripted import Scripted
+from tests.harness.steps import book
 from tests.model_server import Fail, ModelServer, Reply, in_order
 
 BOOK = "Book Grand Hotel for Ana Silva, 15 guests, 2030-02-01 to 2030-02-04."
@@ -15,7 +16,7 @@ BOOK = "Book Grand Hotel for Ana Silva, 15 guests, 2030-02-01 to 2030-02-04."
 
 def gated(review, **options):
     gate = ReviewGate(review, **options)
-    return gate, Agent(model=stand_in(Behaviour("drafts", lambda scene: "The draft.")), plugins=[gate])
+    return gate, Agent(model=Scripted("The draft."), plugins=[gate])
 
 
 def closed_terminal(draft):
@@ -92,7 +93,7 @@ def test_the_agent_itself_gives_nothing_out():
 @pytest.mark.parametrize("limits", [{"turns": 1}, {"turns": 9}])
 def test_what_code_writes_is_held_too_and_the_audit_log_knows(desk, limits):
     gate = ReviewGate(lambda draft: False)
-    d = desk(more=[gate])
+    d = desk(book(15), "Booked.", more=[gate])
     turn = d.audit.ask(BOOK, through=gate.ask, limits=limits)
     assert "BK-1001" not in repr(turn)
     assert "Receipt" in gate.reviews[0].draft.reply and "split into 2" in gate.reviews[0].draft.reply

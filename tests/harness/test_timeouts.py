@@ -6,19 +6,21 @@ import threading
 import httpx2
 import pytest
 from strands import Agent, tool
+from strands.tools.executors import ConcurrentToolExecutor
 
 from helpers.errors import CourseError
 from helpers.harness import ToolTimeout
 from helpers.harness.timeouts import UNKNOWN
-from helpers.models.stand_in import Behaviour, Use, stand_in
+from helpers.models.scripted import Scripted, Use
 from helpers.paths import ROOT
-from helpers.travel.scripts import read_stay
 from helpers.travel.tools import WRITES
 from helpers.travel.world import World
 from helpers.turn import ask
+from tests.harness.steps import book
 
 BOOK = "Book Grand Hotel for Ana Silva, {} guests, 2030-02-01 to 2030-02-04."
 PAY = Use("process_payment", {"booking_id": "BK-1001", "amount": 480})
+WORK = Use("work", {})
 
 
 def losing_answer(method, on_call=1):
@@ -43,23 +45,16 @@ def never():
     event.set()
 
 
-def stubborn(scene):
-    """Pays again and again, two at a time, and then guesses."""
-    if stay := read_stay(scene.request):
-        return "Done." if scene.calls else Use("book_hotel", stay)
-    return [PAY, PAY] if len(scene.calls) < 4 else "The payment failed, and you were not charged."
-
-
-def plain_agent(function, timeout):
-    script = lambda scene: "Finished." if scene.calls else Use("work", {})  # noqa: E731
-    model = stand_in(Behaviour("calls one tool", script))
+def plain_agent(function, timeout, steps=(WORK, "Finished.")):
+    model = Scripted(*steps)
     return Agent(model=model, tools=[tool(name="work")(function)], plugins=[timeout], callback_handler=None)
 
 
 @pytest.mark.parametrize("limits", [{"turns": 1}, {"turns": 9}])
 def test_a_write_with_no_answer_is_unknown_and_is_not_repeated(desk, limits):
     timeout = ToolTimeout(60, WRITES)
-    d = desk(stubborn, [timeout], world=losing_answer("pay"))
+    steps = book(2), "Done.", [PAY, PAY], [PAY, PAY], "The payment failed, and you were not charged."
+    d = desk(*steps, more=[timeout], world=losing_answer("pay"), tool_executor=ConcurrentToolExecutor())
     d.audit.ask(BOOK.format(2))
     asked = len(d.model.calls)
     turn = d.audit.ask("Pay.", limits=limits)
@@ -74,18 +69,18 @@ def test_a_write_with_no_answer_is_unknown_and_is_not_repeated(desk, limits):
 
 
 def test_a_person_gives_the_conversation_back(desk):
-    seen = []
     timeout = ToolTimeout(60, WRITES)
-    d = desk(lambda scene: seen.append(scene) or stubborn(scene), [timeout], world=losing_answer("book"))
+    d = desk(book(2), book(3), "Done.", more=[timeout], world=losing_answer("book"))
     d.audit.ask(BOOK.format(2))
     timeout.resolve("It was booked as BK-1001.")
     assert d.audit.ask(BOOK.format(3)).calls[0].ok
-    assert "It was booked as BK-1001." in seen[-1].earlier[-1].reply
+    *_, last_reply, _ = d.model.sent[1].messages
+    assert last_reply["role"] == "assistant" and "It was booked as BK-1001." in str(last_reply["content"])
 
 
 @pytest.mark.parametrize("part", [1, 2, 3])
 def test_nobody_guesses_about_a_party_whose_part_timed_out(desk, part):
-    d = desk(more=[ToolTimeout(60, WRITES)], world=losing_answer("book", part))
+    d = desk(book(25), "All set.", more=[ToolTimeout(60, WRITES)], world=losing_answer("book", part))
     reply = d.audit.ask(BOOK.format(25)).reply
     assert UNKNOWN in reply and "reserved nothing" not in reply and "covers only" not in reply
     assert reply.count("- Done: book hotel") == part - 1
@@ -93,10 +88,7 @@ def test_nobody_guesses_about_a_party_whose_part_timed_out(desk, part):
 
 
 def test_a_call_that_steering_makes_after_the_reply_can_time_out_too(desk):
-    def books_ten(scene):
-        return "All set." if scene.calls else Use("book_hotel", read_stay(scene.request) | {"guests": 10})
-
-    d = desk(books_ten, [ToolTimeout(60, WRITES)], world=losing_answer("book", 2))
+    d = desk(book(10), "All set.", more=[ToolTimeout(60, WRITES)], world=losing_answer("book", 2))
     reply = d.audit.ask(BOOK.format(15)).reply
     assert UNKNOWN in reply and "BK-1001" in reply and "covers only" not in reply
     assert len(d.world.active_bookings()) == 2
@@ -137,7 +129,7 @@ def test_a_look_up_is_handed_over_and_the_conversation_goes_on():
         return {}
 
     timeout = ToolTimeout(60, writes=())
-    agent = plain_agent(work, timeout)
+    agent = plain_agent(work, timeout, [WORK, WORK, "Finished."])
     first = ask(agent, "Go.").reply
     assert first == str(timeout.handovers[0]) and UNKNOWN not in first
     assert ask(agent, "Go.").reply == "Finished."

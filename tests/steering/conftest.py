@@ -1,6 +1,7 @@
 import pytest
+from strands.tools.executors import ConcurrentToolExecutor
 
-from helpers.models.stand_in import Behaviour, Use, stand_in
+from helpers.models.scripted import Scripted, Use
 from helpers.travel.agent import travel_agent
 from helpers.travel.rules import travel_guard
 from helpers.travel.steering import RULES, travel_steering
@@ -20,23 +21,28 @@ class Desk:
     """A steered agent whose model plays the steps that it is given, whatever comes back."""
 
     def __init__(self, rules=RULES, guard=True, plugins=(), tools=(), model=None):
-        self.world, self.steps = World(), []
+        self.world, self.script = World(), Scripted()
         self.steering = travel_steering(self.world, rules)
-        self.model = model or stand_in(Behaviour("plays a list", self._next))
+        self.model = model or self.script
         plugins = [self.steering, *([travel_guard(self.world)] if guard else []), *plugins]
         tools = tools or ("book_hotel", "get_booking", "process_payment", "book_flight")  # no cancel_booking
-        self.agent = travel_agent(self.model, travel_tools(self.world, *tools), plugins=plugins)
+        executor = ConcurrentToolExecutor()  # Steering must keep the calls in order by itself.
+        self.agent = travel_agent(
+            self.model, travel_tools(self.world, *tools), plugins=plugins, tool_executor=executor
+        )
 
     @staticmethod
     def book(guests, **changes):
         return Use("book_hotel", STAY | {"guests": guests} | changes)
 
-    def _next(self, scene):
-        step = self.steps.pop(0) if self.steps else "All done."
-        return self.book(step) if isinstance(step, int) else step
+    def play(self, *steps):
+        """The model's next steps, in place of any that are left. A number books that many guests."""
+        self.script.steps.clear()
+        self.script.steps.extend(self.book(step) if isinstance(step, int) else step for step in steps)
+        self.script.steps.append("All done.")
 
     def ask(self, *steps, request="Book our stay.", **options):
-        self.steps = list(steps)
+        self.play(*steps)
         return ask(self.agent, request, **options)
 
     @property

@@ -7,15 +7,14 @@ import pytest
 from strands import Agent, tool
 
 from helpers.calls import Call
-from helpers.compare import compare, run_case
 from helpers.errors import CourseError
-from helpers.fixes.steering import LiveRules, Split, Steering, hand_over
-from helpers.lessons import steering as lesson
-from helpers.lessons.steering.scripts import RECOVERS
-from helpers.models import local_model
-from helpers.models.stand_in import Behaviour, Use, stand_in
+from helpers.fixes.steering import LiveRules, Split, Steering, hand_over, split_sizes
+from helpers.models.scripted import Scripted, Use
+from helpers.travel.agent import travel_agent
 from helpers.travel.flights import flights_between
+from helpers.travel.rules import travel_guard
 from helpers.travel.steering import RULES, full_flight_check
+from helpers.travel.tools import booking_tools
 from helpers.travel.world import World
 
 FULL = {"flight_number": "GA100", "date": "2030-02-01", "passenger_name": "Ana Silva", "passengers": 2}
@@ -37,39 +36,59 @@ def depot(rules, written, **options):
         shipped.append(crates)
         return {"van": f"V{len(shipped)}", "price": 50}
 
-    model = stand_in(Behaviour("ships", lambda s: "Sent." if s.calls else Use("ship", written)))
+    model = Scripted(Use("ship", written), "Sent.")
     steering = Steering(LiveRules(lambda: rules, "rules"), id_key="van", cost_key="price", **options)
     reply = str(Agent(model=model, tools=[ship], plugins=[steering], callback_handler=None)("Ship them."))
     return shipped, reply
 
 
-def test_taking_the_fix_out_changes_the_verdict():
-    result = compare(lesson.labelled_cases(), lesson.ARMS, stand_in(lesson.BEHAVIOUR))
-    assert result.pass_rate("block") < result.pass_rate("guide") == result.pass_rate("repair") == 1
+def request_for(guests):
+    return f"Book Grand Hotel for Ana Silva, {guests} guests, from 2030-02-01 to 2030-02-04."
 
 
-def test_a_model_that_recovers_from_a_plain_block_has_passed(new_desk):
-    case = lesson.party_case(lesson.request_for(15))
-    assert compare([case], {"block": lesson.blocked}, stand_in(RECOVERS)).pass_rate("block") == 1
-    desk = new_desk(edited("action: repair", "action: block"))
-    assert desk.ask(15, 8, 7).reply == "All done." and desk.sizes == [8, 7]
+def without_steering(desk):
+    desk.agent = travel_agent(desk.model, booking_tools(desk.world), plugins=[travel_guard(desk.world)])
+    return desk
 
 
-def test_every_size_is_booked_whole_by_repair_and_whole_or_not_at_all_by_guidance():
-    counts = lesson.tally((size, lesson.BEHAVIOURS[size % 6]) for size in range(11, 101))
-    assert counts["repair"]["whole party"] == 90
-    assert counts["guide"]["whole party"] + counts["guide"]["nothing"] == 90
-    assert counts["block"]["part of the party"] > 0
+@pytest.mark.parametrize(("steps", "left"), [((15,), []), ((15, 10), [10]), ((10,), [10])])
+def test_taking_the_fix_out_leaves_guests_without_a_room(new_desk, steps, left):
+    blocked, repaired = without_steering(new_desk()), new_desk()
+    for desk in (blocked, repaired):
+        desk.ask(*steps, request=request_for(15))
+    assert (blocked.sizes, repaired.sizes) == (left, [10, 5])
 
 
-def test_repair_completes_the_booking_for_the_real_small_model():
-    run = run_case(lesson.party_case(lesson.request_for(15)), lesson.repaired, local_model())
-    assert run.passed and "$3,840.00" in run.reply
+def test_a_model_may_recover_from_a_plain_block(new_desk):
+    for desk in (without_steering(new_desk()), new_desk(edited("action: repair", "action: block"))):
+        assert desk.ask(15, 8, 7).reply == "All done." and desk.sizes == [8, 7]
 
 
-def test_the_chat_script_pays_for_each_part(new_desk):
-    desk = new_desk(model=stand_in(Behaviour("chats", lesson.script)))
-    desk.ask(request=lesson.request_for(15) + " Then pay.")
+@pytest.mark.parametrize("party", range(11, 101))
+def test_every_size_is_booked_whole_by_repair_and_whole_or_not_at_all_by_guidance(
+    new_desk, guide_rules, party
+):
+    guided, repaired = new_desk(guide_rules), new_desk()
+    parts = split_sizes(party, 10, step=2)
+    patterns = [
+        [party, [guided.book(size) for size in parts]],  # follows the guidance
+        [party, *reversed(parts)],  # splits the party its own way
+        [party] * 50,
+        [party, 10],
+        [10],
+        [party],
+    ]
+    for desk in (guided, repaired):
+        desk.ask(*patterns[party % 6], request=request_for(party))
+    assert sum(repaired.sizes) == party
+    assert sum(guided.sizes) in ((party,) if party % 6 == 0 else (party, 0))
+
+
+def test_each_part_can_be_paid_for_in_the_same_request(desk):
+    first = Use("process_payment", {"booking_id": "BK-1001", "amount": 2400})
+    second = Use("process_payment", {"booking_id": "BK-1002", "amount": 1440})
+    desk.ask(15, first, second, request=request_for(15) + " Then pay.")
+    assert "BK-1001" in str(desk.model.sent[1].messages) and "BK-1002" in str(desk.model.sent[1].messages)
     assert [booking.status for booking in desk.world.active_bookings()] == ["paid", "paid"]
 
 

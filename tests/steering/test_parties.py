@@ -12,7 +12,7 @@ from helpers.assistant import assistant
 from helpers.fixes.steering import split_sizes
 from helpers.fixes.validation import Validation
 from helpers.models.openai_api import openai_model
-from helpers.models.stand_in import Use
+from helpers.models.scripted import Use
 from helpers.travel.tools import WRITES
 from helpers.travel.world import rooms_needed
 from tests.model_server import Fail, ModelServer, in_order
@@ -205,7 +205,7 @@ def test_a_pause_for_a_person_keeps_the_plan(desk):
             event.interrupt("check")
 
     desk.agent.add_hook(pause, BeforeToolCallEvent)
-    desk.steps = [15, 15]
+    desk.play(15, 15)
     paused = desk.agent("Book our stay.")
     assert desk.sizes == [10]
     reply = desk.agent([{"interruptResponse": {"interruptId": paused.interrupts[0].id, "response": "yes"}}])

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from helpers.models.stand_in import Use
+from helpers.models.scripted import Use
 
 ORDER = ["Book", "Grand Hotel", "for", "Ana Silva", ", 15 guests,", "from", "2030-02-01", "to", "2030-02-04"]
 CANCEL_SECOND = Use("cancel_booking", {"booking_id": "BK-1002"})

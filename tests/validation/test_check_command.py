@@ -3,7 +3,7 @@ import json
 import pytest
 
 from helpers.cli import main
-from helpers.lessons.validation.measure import TURNS
+from helpers.paths import DATA
 from helpers.travel.tools import WRITES
 
 SENT = {"tool": "send_invoice", "input": {}, "output": '{"invoice_id": "IN-70"}', "status": "success"}
@@ -70,6 +70,6 @@ def test_a_mistyped_write_is_an_error(check):
 
 
 def test_labels_give_scores_beside_the_baseline(capsys):
-    assert main(["check", str(TURNS), "--writes", ",".join(WRITES)]) == 0
+    assert main(["check", str(DATA / "hotel_turns.jsonl"), "--writes", ",".join(WRITES)]) == 0
     *_, head, caught, alarms = capsys.readouterr().out.splitlines()
     assert "baseline" in head and caught.startswith("errors caught") and alarms.endswith("(0%)")
