@@ -195,8 +195,8 @@ TO_CRITIC, BACK = (
         (["Looks right."], [""], False),
         (["Looks right."], ["VERDICT: APPROVED if you like"], False),
         (["Looks right."], ["VERDICT: REJECTED\nVERDICT: APPROVED"], False),
-        ([TO_CRITIC] * 6, [], False),  # These two hand off until their limit of steps.
-        ([TO_CRITIC, "Handed off."], [BACK] * 6, False),
+        ([TO_CRITIC] * 6, [], False),  # These two hand off until the review has used its six steps.
+        ([TO_CRITIC, "Handed off."], [BACK] * 4, False),
     ],
 )
 def test_only_the_critics_clear_approval_counts(validator, critic, sent):
