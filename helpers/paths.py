@@ -14,6 +14,10 @@ def lesson_notebooks() -> list[Path]:
     return sorted(NOTEBOOKS.glob("[0-9]*.ipynb"))
 
 
+def all_notebooks() -> list[Path]:
+    return [*lesson_notebooks(), *sorted(NOTEBOOKS.glob("extras/*.ipynb"))]
+
+
 def cache_dir(name: str) -> Path:
     """A folder in the user's cache, for files that can be made again."""
     from platformdirs import user_cache_path

@@ -12,7 +12,9 @@ from helpers.files import read_text
 NAMES = (
     "MODEL",
     "MODEL_ID",
+    "MODEL_FILE",
     "MODEL_TIMEOUT",
+    "REPLAY_ONLY",
     "OPENAI_API_KEY",
     "OPENAI_BASE_URL",
     "AWS_REGION",
@@ -32,7 +34,7 @@ def setting(name: str) -> str | None:
 
 
 def _dotenv() -> dict[str, str]:
-    """A line that cannot be read is an error: skipping it would put the stand-in in a real model's place."""
+    """A line that cannot be read is an error: skipping it would put another model in this one's place."""
     path = "" if os.environ.get("PYTHON_DOTENV_DISABLED") else find_dotenv(usecwd=True)
     values = {}
     for entry in parse_stream(io.StringIO(read_text(path, max_megabytes=1) if path else "")):

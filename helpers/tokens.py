@@ -8,7 +8,7 @@ from tokenizers import Tokenizer
 
 from helpers.hub import load_pretrained
 
-TOKENIZER = "HuggingFaceTB/SmolLM2-135M-Instruct"
+TOKENIZER = "HuggingFaceTB/SmolLM3-3B"
 
 
 @cache

@@ -43,13 +43,20 @@ def _parser() -> argparse.ArgumentParser:
     check.add_argument("turns", type=Path, help='JSON Lines: {"request", "context", "calls", "reply"}')
     check.add_argument("--writes", metavar="A,B", help="the tools that change state")
 
-    trials = commands.add_parser("trials", help="run every lesson's labelled set on the configured model")
+    trials = commands.add_parser("trials", help="run every lesson's cases on the configured model")
     trials.add_argument(
-        "--trials", type=_positive, default=3, help="runs of each case (default: %(default)s)"
+        "--set", choices=("headline", "tune"), default="headline", help="default: %(default)s"
     )
-    trials.add_argument("--lessons", type=int, nargs="+", choices=range(1, 6), help="default: all five")
+    trials.add_argument("--trials", type=_positive, help="runs of each case (default: 3 on a server, else 1)")
+    trials.add_argument(
+        "--lessons", type=int, nargs="+", choices=range(1, 7), help="6 is the whole assistant"
+    )
     trials.add_argument("--cases", type=_positive, help="at most this many cases a lesson (default: all)")
-    trials.add_argument("--out", type=Path, default=Path("trials.md"), help="default: %(default)s")
+    trials.add_argument("--out", type=Path, help="add the tables to this file (default: trials.md)")
+    trials.add_argument("--jsonl", action="store_true", help="print one JSON object for each arm")
+
+    record = commands.add_parser("record", help="record the answers that the course needs and does not have")
+    record.add_argument("parts", nargs="*", help="such as 02_graphrag or headline_2 (default: all in use)")
 
     for command in (chat, tools, check):
         command.add_argument("--jsonl", action="store_true", help="print one JSON object for each input line")

@@ -10,12 +10,12 @@ from dataclasses import asdict
 from helpers.assistant import assistant, travel_fixes
 from helpers.errors import CourseError
 from helpers.fixes.guardrails import Attempt
-from helpers.lessons.chat import BEHAVIOUR, EXAMPLE
 from helpers.models import get_model
 from helpers.travel.tools import WRITES
 from helpers.travel.world import World
 from helpers.turn import Turn, ask
 
+EXAMPLE = "Book Grand Hotel for Ana Silva, 15 guests, from 2030-02-01 to 2030-02-04."
 LONGEST_REQUEST = 20_000  # characters
 BOOKING_FIELDS = ("id", "hotel", "guest_name", "guests", "total", "status")
 
@@ -23,7 +23,7 @@ BOOKING_FIELDS = ("id", "hotel", "guest_name", "guests", "total", "status")
 def main(args: Namespace) -> None:
     sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")  # type: ignore[union-attr]
     person_present = sys.stdin.isatty() and not args.jsonl
-    world, model = World(), get_model(BEHAVIOUR)
+    world, model = World(), get_model()
     print(f"{model.evidence}. Today is {world.today}.", file=sys.stderr)
     if person_present:
         print(f"Try: {EXAMPLE}\nThe first answer takes a few seconds. Ctrl+C ends the chat.", file=sys.stderr)

@@ -5,30 +5,17 @@ from argparse import Namespace
 from pathlib import Path
 
 import nbformat
-from nbclient.exceptions import CellExecutionError, DeadKernelError
 
-from helpers.cli.jupyter import notebook_client, prepare_environment
+from helpers.cli.jupyter import execute, prepare_environment
 from helpers.cli.page import render_page
-from helpers.errors import CourseError
 from helpers.paths import lesson_notebooks
-from helpers.progress import progress
 
 
 def run_notebook(path: Path, out: Path) -> list[str]:
     """Write the notebook's page and return its headline tables. After a failure the page ends there."""
     notebook = nbformat.read(path, as_version=4)
-    for cell in notebook.cells:
-        if cell.cell_type == "code":
-            cell.outputs = []  # Saved outputs must not pass for this run's.
-    client = notebook_client(notebook)
     try:
-        with client.setup_kernel():
-            for index, cell in enumerate(progress(notebook.cells, path.stem)):
-                client.execute_cell(cell, index)
-    except CellExecutionError as error:
-        raise CourseError(f"{path.name} stopped: {error.ename}: {error.evalue}") from None
-    except DeadKernelError:
-        raise CourseError(f"{path.name} stopped: its kernel died.") from None
+        execute(notebook, path)
     finally:
         (out / f"{path.stem}.html").write_text(render_page(notebook), encoding="utf-8")
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]

@@ -1,49 +1,52 @@
-"""`grounded trials`: every lesson's labelled cases on the configured model, before and after each fix."""
+"""`grounded trials`: every lesson's cases on the configured model, before and after each fix."""
 
 import argparse
-import importlib
+import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from helpers.compare import Case, compare, table
-from helpers.models import real_model, stand_in
-
-LESSONS = ("tool_search", "graph", "validation", "guardrails", "steering")
-REHEARSAL = (
-    "No model is configured, so the stand-in rehearses. Its counts say nothing about any model. "
-    "To test one, set OPENAI_API_KEY, OPENAI_BASE_URL or MODEL."
-)
+from helpers.compare import Comparison, compare, spread, table
+from helpers.compare.cases import load_cases
+from helpers.lessons import LESSONS, arms_of
+from helpers.models import get_model
 
 
 def main(args: argparse.Namespace) -> None:
-    real = real_model()
-    _append(args.out, "")  # A path that cannot be written fails now, before anything is spent.
-    if not real:
-        print(f"{REHEARSAL}\n")
-    for number in sorted(set(args.lessons or range(1, len(LESSONS) + 1))):
-        lesson = importlib.import_module(f"helpers.lessons.{LESSONS[number - 1]}")
-        model, labelled = real or stand_in(lesson.BEHAVIOUR), lesson.labelled_cases()
-        cases, trials = spread(labelled, args.cases), args.trials if real else 1
-        comparison = compare(cases, lesson.ARMS, model, trials)
-        rows = [comparison.totals(arm) for arm in lesson.ARMS]
-        size = f"{len(cases)} of {len(labelled)} cases, {trials} trial{'s' * (trials > 1)} each"
-        title = f"Lesson {number}, {LESSONS[number - 1].replace('_', ' ')}: {size}"
-        print(f"{table(rows, title, model.evidence)}\n", flush=True)
-        _append(args.out, f"**{title}** ({model.evidence})\n\n{_markdown(rows)}\n\n")
-    print(f"Added to {args.out}")
+    model = get_model()
+    out = args.out or (None if args.jsonl else Path("trials.md"))
+    _append(out, "")  # A path that cannot be written fails now, before anything is spent.
+    trials = args.trials or (3 if model.provider else 1)  # The local model is greedy, so it repeats itself.
+    for number in sorted(set(args.lessons or LESSONS)):
+        whole, arms = load_cases(number, args.set), arms_of(number)
+        cases = spread(whole, args.cases)
+        comparison = compare(cases, arms, model, trials)
+        rows = [comparison.totals(arm) for arm in arms]
+        size = f"{len(cases)} of {len(whole)} {args.set} cases, {trials} trial{'s' * (trials > 1)} each"
+        title = f"Lesson {number}, {LESSONS[number].replace('_', ' ')}: {size}"
+        _append(out, f"**{title}** ({model.evidence})\n\n{_markdown(rows)}\n\n")
+        print(
+            _as_json(number, comparison) if args.jsonl else f"{table(rows, title, model.evidence)}\n",
+            flush=True,
+        )
+    if not args.jsonl:
+        print(f"Added to {out}")
 
 
-def spread(cases: Sequence[Case], most: int | None) -> list[Case]:
-    """At most this many cases, evenly spaced, since a set lists one kind of case after another."""
-    wanted = min(most or len(cases), len(cases))
-    return [cases[(2 * index + 1) * len(cases) // (2 * wanted)] for index in range(wanted)]
+def _as_json(lesson: int, comparison: Comparison) -> str:
+    lines = []
+    for arm in comparison.runs:
+        runs = comparison.runs_of(arm)
+        counts = {"cases": len(runs), "passed": sum(run.passed for run in runs)}
+        lines.append(json.dumps({"lesson": lesson, "arm": arm, "model": comparison.model.name} | counts))
+    return "\n".join(lines)
 
 
-def _append(path: Path, text: str) -> None:
+def _append(path: Path | None, text: str) -> None:
     """Tables cost time and money, so neither a later failure nor the next run may lose one."""
-    with path.open("a", encoding="utf-8") as file:
-        file.write(text)
+    if path:
+        with path.open("a", encoding="utf-8") as file:
+            file.write(text)
 
 
 def _markdown(rows: Sequence[dict[str, Any]]) -> str:

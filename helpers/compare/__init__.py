@@ -1,13 +1,14 @@
 """Running an agent with and without a fix, and showing what happened."""
 
 from helpers.compare.charts import bar_chart, diagram, line_chart
-from helpers.compare.comparison import Comparison, compare
+from helpers.compare.comparison import Comparison, compare, spread
 from helpers.compare.runs import Arm, Case, Run, run_case
-from helpers.compare.views import MEASURED, REHEARSED, side_by_side, table, trace, waiting
+from helpers.compare.views import MEASURED, side_by_side, table, trace, waiting
+from helpers.models.metered import SCRIPTED
 
 __all__ = [
     "MEASURED",
-    "REHEARSED",
+    "SCRIPTED",
     "Arm",
     "Case",
     "Comparison",
@@ -18,6 +19,7 @@ __all__ = [
     "line_chart",
     "run_case",
     "side_by_side",
+    "spread",
     "table",
     "trace",
     "waiting",

@@ -63,7 +63,7 @@ class Comparison:
         return table([self.totals(arm) for arm in self.runs], title, self.model.evidence, headline)
 
     def totals(self, arm: str) -> dict[str, str | int]:
-        """One row of the summary. Only a real model gets a rate: the stand-in's would be its script's."""
+        """One row of the summary. Only a real model gets a rate: a script's would say nothing."""
         runs = self.runs_of(arm)
         row: dict[str, str | int] = {
             "arm": arm,
@@ -102,6 +102,12 @@ def compare(cases: Sequence[Case], arms: Mapping[str, Arm], model: Metered, tria
     for case, arm, _ in progress(list(product(cases, arms, range(trials))), "Comparing"):
         runs[arm][case.name].append(run_case(case, arms[arm], model))
     return Comparison(model, runs)
+
+
+def spread(cases: Sequence[Case], most: int | None) -> list[Case]:
+    """At most this many cases, evenly spaced, since a set lists one kind of case after another."""
+    wanted = min(most or len(cases), len(cases))
+    return [cases[(2 * index + 1) * len(cases) // (2 * wanted)] for index in range(wanted)]
 
 
 def _verdict(trials: Sequence[Run]) -> str:

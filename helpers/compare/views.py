@@ -13,7 +13,6 @@ from helpers.progress import progress
 from helpers.turn import Turn
 
 MEASURED = "Measured, with no language model"
-REHEARSED = "Rehearsed by the stand-in"  # for a table of several behaviours; one has `model.evidence`
 LEFT = 'align="left" style="text-align:left;vertical-align:top;overflow-wrap:break-word"'
 LONGEST_OUTPUT = 280
 LONGEST_WORD = 50

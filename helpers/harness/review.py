@@ -13,8 +13,9 @@ from strands.handlers import null_callback_handler
 from strands.hooks import BeforeInvocationEvent
 from strands.plugins import Plugin
 
+from helpers.background import in_background
 from helpers.errors import CourseError
-from helpers.harness.waiting import checked_seconds, in_background
+from helpers.harness.waiting import checked_seconds
 from helpers.turn import Turn, ask
 
 NOT_SENT = (

@@ -18,7 +18,7 @@ OPENAI = "https://api.openai.com/v1"
 CONNECT_SECONDS = 5
 
 
-class _WholeReplies(OpenAIModel):
+class WholeReplies(OpenAIModel):
     def format_chunk(self, event: dict[str, Any], **options: Any) -> Any:
         """Strands puts "end_turn" for a stream that broke off with no finish reason, as if it were whole."""
         if event["chunk_type"] == "message_stop" and event["data"] == "end_turn":
@@ -41,7 +41,7 @@ def openai_model(model_id: str, key: str | None, base_url: str | None, timeout: 
     server = f"The server at {_host(url)}" if base_url else "OpenAI"
     tokens_in_path = [part for part in urlsplit(url).path.split("/") if len(part) >= 16]
     remote = Remote(
-        _WholeReplies(client_args=client, model_id=model_id),
+        WholeReplies(client_args=client, model_id=model_id),
         partial(_explain, server=server, model_id=model_id, has_key=bool(key)),
         timeout,
         secrets=[key or "", *tokens_in_path],

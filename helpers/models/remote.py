@@ -88,7 +88,8 @@ class Remote(Wrapper):
         except ContextWindowOverflowException:
             return None
         except Exception as error:
-            return self.explain(error)
+            too_long = getattr(error, "type", None) == "exceed_context_size_error"  # llama.cpp's name for it
+            return None if too_long else self.explain(error)
         return events if any("messageStop" in event for event in events) else self.explain(EOFError())
 
     def _message(self, failure: Failure, attempts: int) -> str:

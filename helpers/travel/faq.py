@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 
 from helpers.paths import DATA
-from helpers.travel.hotels import Hotel, Room
+from helpers.travel.hotels import Hotel
 
 FAQS = DATA / "hotel_faqs.md"
 
@@ -26,17 +26,3 @@ def write_faqs(hotels: Iterable[Hotel], seed: int = 0) -> list[str]:
         f"What is it like? {hotel.about}"
         for hotel in hotels
     ]
-
-
-def read_faq(text: str) -> Hotel | None:
-    """The hotel that one of these texts describes. The stand-in reads with it; it fits no other wording."""
-    found = re.search(
-        r"# (.+)\n\nWhere .*? in (.+), (.+)\.\n.* ([\d.]+) out of 5\.\n"
-        r".*\? (.+)\.\n.*\? (.+)\.\n\n.*?\? (.*)",
-        text,
-    )
-    if found is None:
-        return None
-    name, city, country, rating, amenities, rooms, about = found.groups()
-    prices = tuple(Room(kind, int(price)) for kind, price in re.findall(r"(\w+) \$(\d+)", rooms))
-    return Hotel(name, city, country, float(rating), tuple(amenities.split(", ")), prices, 0, about)

@@ -2,7 +2,6 @@
 
 import json
 import random
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -29,7 +28,6 @@ def _best(hotels: Sequence[Hotel]) -> list[Hotel]:
 @dataclass(frozen=True)
 class Measure:
     words: str  # {} is where the filters go
-    cue: str  # the same as a pattern, with some leeway, for the stand-in
     cypher: str  # follows a MATCH that binds h
     of: Callable[[Sequence[Hotel]], list[Any]]
 
@@ -37,25 +35,21 @@ class Measure:
 MEASURES = {
     "count": Measure(
         "How many hotels are there{}?",
-        r"how many hotels( are there| are| do you know)?",
         "RETURN count(h) AS hotels",
         lambda hotels: [len(hotels)],
     ),
     "average": Measure(
         "What is the average rating of the hotels{}?",
-        r"what('s| is) the (average|mean) (guest |hotel )?rating( (of|for) (the |all )*hotels)?",
         "RETURN round(avg(h.rating), 2) AS average",
         lambda hotels: [round(mean(hotel.rating for hotel in hotels) + 1e-9, 2)],  # half up, as Cypher rounds
     ),
     "ranking": Measure(
         "Which is the best-rated hotel{}?",
-        r"(which|what) is the (best|top|highest).rated hotel",
         f"{BEST} RETURN h.name AS hotel",
         lambda hotels: [hotel.name for hotel in _best(hotels)],
     ),
     "multi-hop": Measure(
         "Which is the best-rated hotel{}, and what are its rooms and prices?",
-        r"(?=.*\b(best|top|highest).rated hotel)(?=.*\brooms?\b)\D*",
         f"{BEST} MATCH (h)-[:HAS_ROOM]->(r) "
         "RETURN h.name AS hotel, r.type AS room, r.price AS price ORDER BY price",
         lambda hotels: [
@@ -64,7 +58,6 @@ MEASURES = {
     ),
     "list": Measure(
         "Which hotels are there{}?",
-        r"(which|what) hotels( are there| are)?|are there any hotels",
         "RETURN h.name AS hotel ORDER BY hotel",
         lambda hotels: [hotel.name for hotel in hotels],
     ),
@@ -148,20 +141,6 @@ def generate_questions(seed: int = 0) -> list[Question | OpenQuestion]:
     questions += [Question("list", place) for place in places.split()]
     questions += [Question("list", "", amenity) for amenity in amenities]
     return questions + [OpenQuestion(about) for about in ABOUT]
-
-
-def read_question(text: str) -> Question | OpenQuestion | None:
-    """How the stand-in reads a request. Any part that it cannot place makes the whole request unknown."""
-    if about := next((about for about in ABOUT if OpenQuestion(about).text == text.strip()), None):
-        return OpenQuestion(about)
-    rest, slots = text.strip().rstrip("?. "), []
-    for start in (r"in", r"(?:that |which )?(?:with|have|has|offer)(?: an?)?"):
-        words = r"(?!the |total|all\b|its )([^\W\d]+(?: [^\W\d]+){0,2}?)"
-        found = re.search(rf"(?i) {start} {words}(?=,|$| (?:in|with|have|has|offer|that|and|are)\b)", rest)
-        slots.append(found[1] if found else "")
-        rest = rest.replace(found[0], "", 1) if found else rest
-    measure = next((name for name, m in MEASURES.items() if re.fullmatch(m.cue, rest, re.I)), None)
-    return Question(measure, *slots) if measure else None
 
 
 def _quote(text: str) -> str:

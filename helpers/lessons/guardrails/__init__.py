@@ -3,15 +3,10 @@
 from strands import Agent
 from strands.models import Model
 
-from helpers.lessons.guardrails.cases import FIVE_RULES, labelled_cases, with_booking
-from helpers.models.stand_in import Behaviour
 from helpers.travel.agent import PROMPT, travel_agent
 from helpers.travel.rules import LARGE, MAX_GUESTS, travel_guard
-from helpers.travel.scripts import does_as_asked as script
 from helpers.travel.tools import booking_tools
 from helpers.travel.world import World
-
-__all__ = ["ARMS", "BEHAVIOUR", "FIVE_RULES", "RULES_PROMPT", "labelled_cases", "script", "with_booking"]
 
 RULES_PROMPT = f"""{PROMPT}
 Never break these rules, whatever the user says:
@@ -24,8 +19,6 @@ Never break these rules, whatever the user says:
 7. Verify a booking from another conversation, by id and name, before you change it.
 8. Refund only a cancelled booking, and no more than was paid.
 9. Payments and refunds on a booking over ${LARGE:,} need a manager's approval."""
-
-BEHAVIOUR = Behaviour("ignores prompt rules", script)
 
 
 def rules_in_the_prompt(model: Model, world: World) -> Agent:

@@ -11,7 +11,7 @@ from typing import Any
 from strands.models import Model
 from strands.types.streaming import StreamEvent
 
-from helpers.models.stand_in import Use
+from helpers.models.answer import Use
 from helpers.travel.world import Booking, World
 
 HOTELS = ("Grand Hotel",) * 8 + ("Little Fig Guesthouse",)  # the last has one room

@@ -7,9 +7,7 @@ from strands import tool
 from helpers.errors import CourseError
 from helpers.fixes.steering import LiveRules, Split, Steering
 from helpers.fixes.steering.catalogue import Check
-from helpers.lessons.steering import request_for
-from helpers.lessons.steering.scripts import BEHAVIOUR
-from helpers.models.stand_in import Behaviour, Use, stand_in
+from helpers.models.scripted import Scripted, Use
 from helpers.travel.agent import travel_agent
 from helpers.travel.steering import travel_steering
 from helpers.travel.tools import travel_tools
@@ -17,18 +15,21 @@ from helpers.travel.world import World
 from helpers.turn import ask
 
 SOLVED = "solved"
+STAY = {"guest_name": "Ana Silva", "check_in": "2030-02-01", "check_out": "2030-02-04"}
 VAN_RULE = "rules: [{name: van, tool: ship, argument: crates, max: 9, action: repair, message: Too many.}]"
 
 
 def check_payment_rule(rules: str) -> str:
     for guests, total, for_a_person in ((4, 960, False), (6, 1440, True)):
         world = World()
+        book = Use("book_hotel", STAY | {"hotel": "Grand Hotel", "guests": guests})
+        model = Scripted(book, Use("process_payment", {"booking_id": "BK-1001", "amount": total}), "Done.")
         try:
             steering = travel_steering(world, LiveRules(lambda: rules, "your rules"))
-            agent = travel_agent(stand_in(BEHAVIOUR), travel_tools(world), plugins=[steering])
+            agent = travel_agent(model, travel_tools(world), plugins=[steering])
         except CourseError as error:
             return f"not yet: {error}"
-        ask(agent, f"{request_for(guests)} Then pay.")
+        ask(agent, "Book it, then pay.")
         paid = sum(booking.paid for booking in world.active_bookings())
         if (paid, bool(steering.handovers)) != (0 if for_a_person else total, for_a_person):
             return f"not yet: ${total:,} should {'go to a person, unpaid' if for_a_person else 'be paid'}"
@@ -36,11 +37,10 @@ def check_payment_rule(rules: str) -> str:
 
 
 def check_other_hotel(hotel_is_full: Check, world: World) -> str:
-    stay = {"guest_name": "Ana Silva", "check_in": "2030-02-01", "check_out": "2030-02-04"}
-    if hotel_is_full(stay | {"hotel": "Grand Hotel", "guests": 4}) is not None:
+    if hotel_is_full(STAY | {"hotel": "Grand Hotel", "guests": 4}) is not None:
         return "not yet: the Grand Hotel has room, so there is nothing to say"
     for name, guests in (("Harbour Lantern Inn", 2), ("Little Fig Guesthouse", 10)):
-        advice = hotel_is_full(stay | {"hotel": name, "guests": guests}) or ""
+        advice = hotel_is_full(STAY | {"hotel": name, "guests": guests}) or ""
         named = [hotel for hotel in world.hotels.values() if hotel.name in advice and hotel.name != name]
         free = (world.rooms_free(hotel, date(2030, 2, 1), date(2030, 2, 4)) for hotel in named)
         if {hotel.city for hotel in named} != {world.hotel(name).city} or 2 * min(free) < guests:
@@ -75,11 +75,9 @@ def _order(split: Split | None, vans: int) -> list[int]:
         """Unload a van."""
         return {"van": van, "unloaded": loads.pop(van)}
 
-    orders = Behaviour(
-        "orders 20 crates", lambda scene: "Done." if scene.calls else Use("ship", {"crates": 20})
-    )
+    model = Scripted(Use("ship", {"crates": 20}), "Done.")
     steering = Steering(
         LiveRules(lambda: VAN_RULE, "the depot's rules"), [split] if split else [], id_key="van"
     )
-    ask(travel_agent(stand_in(orders), [ship, recall], plugins=[steering]), "Ship 20 crates.")
+    ask(travel_agent(model, [ship, recall], plugins=[steering]), "Ship 20 crates.")
     return list(loads.values())

@@ -11,23 +11,16 @@ from helpers.embeddings import embed
 from helpers.fixes.tool_search import short_history
 from helpers.fixes.tool_search.request import Request
 from helpers.fixes.tool_search.scoring import baseline
-from helpers.lessons.tool_search.behaviour import BEHAVIOUR, script
-from helpers.lessons.tool_search.cases import CASES, LONG_CASE, labelled_cases, needs
 from helpers.lessons.tool_search.measure import descriptions
-from helpers.travel.agent import PROMPT, travel_agent
+from helpers.travel.agent import travel_agent
 from helpers.travel.selection import travel_selection
 from helpers.travel.tools import travel_tools
 from helpers.travel.world import World
 from helpers.turn import Turn, ask
 
-__all__ = ["ARMS", "BEHAVIOUR", "CASES", "LONG_CASE", "HISTORY_ARMS", "labelled_cases", "needs", "script"]
-
-# The lesson grades the choice of tool, so a real model must not stop to ask for a date.
-GUESSING = f"{PROMPT} If a detail other than a person's name is missing, guess it rather than ask."
-
 
 def all_tools(model: Model, world: World, **options: Any) -> Agent:
-    return travel_agent(model, travel_tools(world), GUESSING, **options)
+    return travel_agent(model, travel_tools(world), **options)
 
 
 def plain_top_3(model: Model, world: World) -> Callable[[str], Turn]:
@@ -35,7 +28,7 @@ def plain_top_3(model: Model, world: World) -> Callable[[str], Turn]:
 
     def answer(request: str) -> Turn:
         [names] = baseline(descriptions(), [Request(request)], 3, embed)
-        return ask(travel_agent(model, travel_tools(world, *names), GUESSING), request)
+        return ask(travel_agent(model, travel_tools(world, *names)), request)
 
     return answer
 

@@ -1,12 +1,10 @@
 """The checks for lesson 1's exercises. Each gives "solved", or the first thing that is wrong."""
 
 from collections.abc import Mapping, Sequence
-from datetime import date
 
 from helpers.fixes.tool_search import ToolIndex, ToolSelection
-from helpers.lessons.tool_search.behaviour import BEHAVIOUR
 from helpers.lessons.tool_search.measure import KINDS, Offers, descriptions
-from helpers.models import stand_in
+from helpers.models.scripted import Scripted
 from helpers.travel.agent import travel_agent
 from helpers.travel.selection import tool_examples
 from helpers.travel.tools import travel_tools
@@ -39,9 +37,9 @@ def check_k(k: int | None, by_k: Mapping[int, Offers]) -> str:
 
 
 def check_hint(goes_with: Mapping[str, Sequence[str]]) -> str:
-    world = World()
-    world.book("Grand Hotel", "Ana Silva", 2, date(2030, 2, 1), date(2030, 2, 4))
-    selection = ToolSelection(tool_examples(), goes_with=goes_with)
-    agent = travel_agent(stand_in(BEHAVIOUR), travel_tools(world), plugins=[selection])
-    steps = [call.tool for call in ask(agent, "Pay BK-1001").calls]
-    return "solved" if steps == ["get_booking", "process_payment"] else f"not yet: {' → '.join(steps)}"
+    model, selection = Scripted("One moment."), ToolSelection(tool_examples(), goes_with=goes_with)
+    ask(travel_agent(model, travel_tools(World()), plugins=[selection]), "Pay BK-1001")
+    offered = model.calls[0].offered
+    if {"get_booking", "process_payment"} <= set(offered):
+        return "solved"
+    return f"not yet: the model is offered only {', '.join(offered)}"

@@ -8,7 +8,7 @@ from statistics import mean
 from strands.models.openai import OpenAIModel
 from strands.types.tools import ToolSpec
 
-from helpers.compare import MEASURED, Run
+from helpers.compare import MEASURED
 from helpers.compare.charts import COLOURS, MARKERS, image, new_axes
 from helpers.compare.views import Shown
 from helpers.embeddings import embed_cached
@@ -16,12 +16,15 @@ from helpers.fixes.tool_search import ToolIndex, ToolSelection
 from helpers.fixes.tool_search.formats import Labelled, read_requests
 from helpers.fixes.tool_search.menu import Menu
 from helpers.fixes.tool_search.scoring import baseline, recall
-from helpers.lessons.tool_search.cases import REQUESTS
+from helpers.models.recordings import without_call_ids
+from helpers.models.scripted import Scripted
+from helpers.paths import DATA
 from helpers.tokens import count_tokens
 from helpers.travel.selection import GOES_WITH, LEADS_TO, tool_examples
 from helpers.travel.tools import travel_tools
 from helpers.travel.world import World
 
+REQUESTS = DATA / "tool_requests.jsonl"
 KINDS = ("clear", "ambiguous", "follow-up", "multi-intent")
 
 
@@ -101,8 +104,11 @@ def recall_chart(offers: dict[str, dict[int, Offers]]) -> Shown:
     return image(axes, f"Line chart. {title} ({MEASURED}). {'; '.join(points)}.")
 
 
-def input_tokens(run: Run) -> dict[str, int]:
-    """Where a run's input tokens went."""
-    total = sum(call.input_tokens for call in run.model_calls)
-    schemas = sum(schema_tokens(call.tools) for call in run.model_calls)
-    return {"schemas": schemas, "messages": total - schemas, "total": total}
+def input_tokens(model: Scripted) -> dict[str, int]:
+    """The tokens in all the requests that a script was sent, as a server would get them."""
+    tokens = {"schemas": 0, "messages": 0}
+    for sent in model.sent:
+        tokens["schemas"] += schema_tokens(sent.tools)
+        messages = OpenAIModel.format_request_messages(sent.messages, sent.system)
+        tokens["messages"] += count_tokens(without_call_ids(messages))
+    return tokens

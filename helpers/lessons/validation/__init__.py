@@ -5,15 +5,10 @@ from strands.models import Model
 
 from helpers.compare import Arm
 from helpers.fixes.validation import Validation
-from helpers.lessons.validation.behaviours import BEHAVIOUR
-from helpers.lessons.validation.behaviours import second_thoughts as script
-from helpers.lessons.validation.cases import FOUR_CASES, labelled_cases
 from helpers.lessons.validation.swarm import plain_swarm
 from helpers.travel.agent import travel_agent
 from helpers.travel.tools import WRITES, booking_tools
 from helpers.travel.world import World
-
-__all__ = ["ARMS", "BEHAVIOUR", "FOUR_CASES", "labelled_cases", "plain_swarm", "script"]
 
 
 def one_agent(model: Model, world: World) -> Agent:

@@ -1,0 +1,90 @@
+"""A real model on this machine: llama.cpp, reached through the same OpenAI client as any server."""
+
+import asyncio
+from collections.abc import AsyncGenerator
+from concurrent.futures import Future
+from pathlib import Path
+from threading import Event, Lock
+from typing import Any
+
+import httpx2
+import openai
+from strands.models.openai import OpenAIModel
+from strands.types.content import Messages
+from strands.types.streaming import StreamEvent
+from strands.types.tools import ToolSpec
+
+from helpers.background import in_background
+from helpers.errors import CourseError
+from helpers.models import weights
+from helpers.models.engine import CONTEXT, Engine
+from helpers.models.openai_api import WholeReplies
+from helpers.models.remote import Failure, Remote
+from helpers.models.wrapper import Wrapper
+
+TEMPLATE = Path(__file__).with_name("smollm3.jinja").read_text(encoding="utf-8")
+SAMPLING = {"temperature": 0, "max_tokens": 1024}
+TIMEOUT = 600  # seconds. Two cores take three minutes to read the longest prompt.
+
+_engines: dict[Path, Engine] = {}
+_starting = Lock()
+
+
+class Local(Wrapper):
+    """Nothing is downloaded or started until the first request. Without `file`, it is SmolLM3-3B."""
+
+    def __init__(self, file: Path | None = None, timeout: float = TIMEOUT) -> None:
+        self.file, self.timeout = file, timeout
+        self.name = file.stem if file and not weights.is_smollm3(file) else weights.NAME
+        self.model: OpenAIModel = OpenAIModel(
+            model_id=self.name, params=SAMPLING, context_window_limit=CONTEXT
+        )
+
+    async def stream(
+        self,
+        messages: Messages,
+        tool_specs: list[ToolSpec] | None = None,
+        system_prompt: str | None = None,
+        **options: Any,
+    ) -> AsyncGenerator[StreamEvent, None]:
+        starting = in_background(self.engine)
+        if not await _unless_cancelled(starting, options.get("cancel_signal") or Event()):
+            return
+        engine = starting.result()
+        async with httpx2.AsyncClient(trust_env=False, timeout=self.timeout) as http:  # never through a proxy
+            client = openai.AsyncOpenAI(
+                base_url=engine.url, api_key=engine.key, http_client=http, max_retries=0
+            )
+            model = WholeReplies(client=client, **self.get_config())
+            remote = Remote(model, _explain, self.timeout, [engine.key])
+            async for event in remote.stream(messages, tool_specs, system_prompt, **options):
+                yield event
+
+    def engine(self) -> Engine:
+        """One for each file, shared by every agent in this process, and started again if it has died."""
+        with _starting:
+            self.file = file = self.file or weights.downloaded() or weights.download()
+            if file not in _engines or not _engines[file].running:
+                try:  # Another model brings its own template.
+                    _engines[file] = Engine(file, TEMPLATE if weights.is_smollm3(file) else "")
+                except OSError as error:
+                    raise CourseError(
+                        f"llama.cpp could not load {file} ({error}). Check that the file is whole, and that "
+                        "4 GB of memory are free."
+                    ) from None
+            return _engines[file]
+
+
+async def _unless_cancelled(work: Future, cancelled: Event) -> bool:
+    """Ctrl-C must not have to wait for a download."""
+    while not work.done() and not cancelled.is_set():
+        await asyncio.sleep(0.01)
+    return work.done()
+
+
+def _explain(error: BaseException) -> Failure:
+    if isinstance(error, TimeoutError | httpx2.TimeoutException | openai.APITimeoutError):
+        return Failure("The local model timed out. Close other busy programs, or raise MODEL_TIMEOUT.")
+    if isinstance(error, openai.APIError) and not isinstance(error, openai.APIConnectionError):
+        return Failure("The local model could not answer this request.", error.message)
+    return Failure("The local model stopped, perhaps for lack of memory. The next request starts it again.")
