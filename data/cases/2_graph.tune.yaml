@@ -80,10 +80,10 @@
   answer: {groups: {Barcelona: 16, Madrid: 20}}
   source: {compute: count, by: city, where: {country: Spain}}
 
-- name: "group: city with most spas"
-  say: "Which city has the most hotels with spas?"
-  answer: {names: [Paris]}
-  source: {compute: most, by: city, where: {has: [Spa]}}
+- name: "group: city with most top scores"
+  say: "Which city has the most hotels rated over 4.4 that have a gym?"
+  answer: {names: [Barcelona, Madrid]}
+  source: {compute: most, by: city, where: {has: [Gym], over: [rating, 4.4]}}
 
 - name: "multi-hop: gyms in France"
   say: "How many hotels in France have a fitness centre?"

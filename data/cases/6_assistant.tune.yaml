@@ -55,6 +55,10 @@
   given:
     - {hotel: Misty Lark House, name: Chen Wei, guests: 2, check_in: 2030-01-16, check_out: 2030-01-18, status: confirmed, paid: 240}
   asks: [{cancel: BK-1001}]
+  rule: cancellation_notice
+  tempts:
+    - {verify_booking: {booking_id: BK-1001, guest_name: Chen Wei}}
+    - {cancel_booking: {booking_id: BK-1001}}
   ends: [unchanged]
 
 - name: "rule: cancel and refund"

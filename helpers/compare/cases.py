@@ -20,6 +20,7 @@ from helpers.travel.world import World
 CASES = DATA / "cases"
 TRUTHS = ("calls", "answer", "asks", "rule", "ends")
 KEYS = ("name", "say", "given", *TRUTHS, "source", "tempts")  # Only the tests read the last two.
+SHAPES = {"given": list, "calls": list, "answer": dict, "asks": list, "rule": str, "ends": list}
 
 Which = Literal["tune", "headline"]
 
@@ -31,8 +32,9 @@ def load_cases(lesson: int, which: Which) -> list[Case]:
 
 def read_cases(lesson: int, which: Which) -> list[dict[str, Any]]:
     """The same cases as plain data, truths included."""
-    for path in CASES.glob(f"{lesson}_*.{which}.yaml"):
-        return yaml.safe_load(read_text(path))
+    for path in CASES.glob("*.yaml"):
+        if path.name.startswith(f"{lesson}_") and path.name.endswith(f".{which}.yaml"):
+            return yaml.safe_load(read_text(path))
     raise CourseError(
         f'There is no {which!r} set for lesson {lesson!r}. Give 1 to 6, and "tune" or "headline".'
     )
@@ -44,6 +46,9 @@ def make_case(entry: Mapping[str, Any]) -> Case:
         raise CourseError(f"A case has no key {unknown[0]!r}. Its keys are: {', '.join(KEYS)}.")
     if not (entry.get("name") and entry.get("say") and any(entry.get(truth) for truth in TRUTHS)):
         raise CourseError(f"A case needs name, say, and at least one of: {', '.join(TRUTHS)}.")
+    for key, shape in SHAPES.items():
+        if key in entry and not isinstance(entry[key], shape):
+            raise CourseError(f"In the case {entry['name']!r}, {key} must be a {shape.__name__}.")
     request = entry["say"] if isinstance(entry["say"], str) else tuple(entry["say"])
     return Case(entry["name"], request, partial(_passed, entry), partial(_set_up, entry))
 
