@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from helpers.assistant import assistant
 from helpers.models.openai_api import openai_model
-from helpers.models.stand_in import Use
+from helpers.models.scripted import Use
 from helpers.travel.tools import WRITES
 from helpers.travel.world import World
 from helpers.turn import ask

@@ -5,12 +5,13 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import ExitStack
 
 import pytest
 
 from helpers.cli import main
 from helpers.lessons.tool_search.measure import schema_tokens
-from helpers.models.stand_in import Use
+from helpers.models.scripted import Use
 from helpers.paths import ROOT
 from helpers.tokens import count_tokens
 from helpers.travel.tools import travel_tools
@@ -88,11 +89,19 @@ def untouched(chat, sent):
     return untouched
 
 
-def test_with_no_settings_the_stand_in_answers_each_line_as_it_comes():
+def test_each_line_is_answered_as_it_comes():
     command = [sys.executable, "-m", "helpers", "chat", "--jsonl"]
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    env = os.environ | {"PYTHONUNBUFFERED": ""}
-    with subprocess.Popen(command, cwd=ROOT, env=env, text=True, **pipes) as chat:
+    answers = in_order(
+        *(book(15), "I made two bookings."),
+        [change("process_payment", amount=2400), change("process_payment", 1002, amount=1440)],
+        *([CONFIRMED, change("confirm_booking", 1002)], "Both are confirmed."),
+        *(Use("query_graph", {"cypher": "MATCH (h:Hotel) RETURN count(h)"}), "Here it is."),
+    )
+    with ExitStack() as running:
+        server = running.enter_context(ModelServer(answers))
+        env = os.environ | {"PYTHONUNBUFFERED": "", "OPENAI_BASE_URL": server.url, "MODEL_ID": "test-model"}
+        chat = running.enter_context(subprocess.Popen(command, cwd=ROOT, env=env, text=True, **pipes))
 
         def say(text):
             print(text, file=chat.stdin, flush=True)
@@ -101,7 +110,7 @@ def test_with_no_settings_the_stand_in_answers_each_line_as_it_comes():
         booked, confirmed = say(request(15)), say("Pay and confirm.")
         counted, blank, long = say("How many hotels in Paris have a pool?"), say(""), say("x" * 20_001)
         rest, errors = chat.communicate()
-    assert (chat.returncode, rest) == (0, "") and "stand-in" in errors and len(errors.splitlines()) == 1
+    assert (chat.returncode, rest) == (0, "") and "test-model" in errors and len(errors.splitlines()) == 1
     assert party(booked) == [10, 5] and "BK-1001" in booked["reply"] and "BK-1002" in booked["reply"]
     assert set(booked["calls"][0]) == {"tool", "input", "status", "output"}
     assert set(booked["bookings"][0]) == {"id", "hotel", "guest_name", "guests", "total", "status"}

@@ -6,8 +6,8 @@ import traceback
 import pytest
 
 from helpers.errors import CourseError
-from helpers.models import get_model, real_model, remote
-from helpers.models.stand_in import Behaviour, Use
+from helpers.models import real_model, remote
+from helpers.models.scripted import Use
 from helpers.turn import ask
 from tests.model_server import STALL, Fail, ModelServer, Reply
 
@@ -18,14 +18,12 @@ URL = "http://127.0.0.1:9/v1"  # never called
 def chosen(monkeypatch, **settings):
     for name, value in settings.items():
         monkeypatch.setenv(name, value)
-    return get_model(Behaviour("says OK", lambda scene: "OK"))
+    return real_model()
 
 
 @pytest.mark.parametrize(
     ("settings", "name"),
     [
-        ({}, "says OK"),
-        ({"MODEL": "stand-in", "OPENAI_API_KEY": KEY}, "says OK"),
         ({"OPENAI_API_KEY": KEY}, "gpt-4o-mini"),
         ({"OPENAI_API_KEY": KEY, "OPENAI_BASE_URL": "", "MODEL": "OpenAI", "MODEL_ID": "gpt-4.1"}, "gpt-4.1"),
         ({"OPENAI_BASE_URL": URL, "MODEL_ID": "qwen3"}, "qwen3"),
@@ -34,7 +32,7 @@ def chosen(monkeypatch, **settings):
 )
 def test_settings_choose_the_model(monkeypatch, settings, name):
     model = chosen(monkeypatch, **settings)
-    assert (model.name, model.real) == (name, name != "says OK") and model.context_window_limit
+    assert (model.name, model.real) == (name, True) and model.context_window_limit
 
 
 @pytest.mark.parametrize(
@@ -55,7 +53,7 @@ def test_settings_choose_the_model(monkeypatch, settings, name):
         ({"OPENAI_BASE_URL": f"{URL}?key={KEY}"}, "OPENAI_BASE_URL"),
     ],
 )
-def test_bad_settings_are_named_and_never_give_the_stand_in(monkeypatch, settings, named):
+def test_bad_settings_are_named_and_never_passed_over(monkeypatch, settings, named):
     with pytest.raises(CourseError, match=named) as raised:
         chosen(monkeypatch, **settings)
     assert KEY not in "".join(traceback.format_exception(raised.value))

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from strands import tool
 
 from helpers.models.remote import LONGEST_REPLY
-from helpers.models.stand_in import Use
+from helpers.models.scripted import Use
 from helpers.turn import ask
 from tests.model_server import Fail, Reply
 

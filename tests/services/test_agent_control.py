@@ -14,14 +14,10 @@ import httpx
 import pytest
 from strands.hooks import AfterToolCallEvent
 
-from helpers.compare import compare
 from helpers.errors import CourseError
 from helpers.fixes.steering import rules_file
 from helpers.fixes.steering.agent_control import AgentControl, as_control
-from helpers.lessons import steering as lesson
-from helpers.lessons.steering import request_for
-from helpers.lessons.steering.scripts import CUTS_DOWN
-from helpers.models.stand_in import stand_in
+from helpers.models.scripted import Scripted, Use
 from helpers.travel.agent import travel_agent
 from helpers.travel.steering import RULES, travel_steering
 from helpers.travel.tools import travel_tools
@@ -93,15 +89,32 @@ def url(database):
 class Desk:
     """An agent with no guard, so that only the server stands between the model and a booking."""
 
-    def __init__(self, url, rules=RULES, name=None, behaviour=lesson.BEHAVIOUR):
+    def __init__(self, url, rules=RULES, name=None):
         self.world, self.name = World(), name or f"test-agent-{next(NUMBERS)}"
-        self.steering = travel_steering(self.world, AgentControl(url, self.name, rules_file(rules), KEY))
-        self.agent = travel_agent(stand_in(behaviour), travel_tools(self.world), plugins=[self.steering])
+        source = (
+            AgentControl(url, self.name, rules_file(rules), KEY) if url else None
+        )  # None: the settings say
+        self.steering, self.model = travel_steering(self.world, source), Scripted()
+        self.agent = travel_agent(self.model, travel_tools(self.world), plugins=[self.steering])
         self.api = httpx.Client(base_url=f"{url}/api/v1", headers={"X-API-Key": KEY})
 
-    def book(self, guests, day=1):
-        before = set(self.world.bookings)
-        self.reply = ask(self.agent, request_for(guests, start=f"2030-01-{15 + day}")).reply
+    def ask(self, request, *steps):
+        self.model.steps.clear()
+        self.model.steps.extend([*steps, "Done."])
+        turn = ask(self.agent, request)
+        self.reply, self.calls = turn.reply, turn.calls
+
+    def book(self, guests, day=1, sizes=None):
+        """The user asks for `guests`. The model calls for that many, or for each of `sizes` in turn."""
+        before, start = set(self.world.bookings), f"2030-01-{15 + day}"
+        stay = {
+            "hotel": "Grand Hotel",
+            "guest_name": "Ana Silva",
+            "check_in": start,
+            "check_out": "2030-02-04",
+        }
+        steps = [Use("book_hotel", stay | {"guests": size}) for size in sizes or [guests]]
+        self.ask(f"Book Grand Hotel for Ana Silva, {guests} guests, from {start} to 2030-02-04.", *steps)
         return [b.guests for b in self.world.active_bookings() if b.id not in before]
 
     def controls(self):
@@ -124,9 +137,14 @@ class Desk:
 def test_the_setting_gives_the_same_lesson(url, monkeypatch):
     monkeypatch.setenv("AGENT_CONTROL_URL", url)
     monkeypatch.setenv("AGENT_CONTROL_API_KEY", KEY)
-    assert isinstance(travel_steering(World()).source, AgentControl)
-    arms = {"repair": lesson.repaired}
-    assert compare(lesson.labelled_cases(), arms, stand_in(lesson.BEHAVIOUR)).pass_rate("repair") == 1
+    assert isinstance(Desk(None).steering.source, AgentControl)
+    for guests, parts in {4: [4], 11: [10, 1], 20: [10, 10], 37: [10, 10, 10, 7], 100: [10] * 10}.items():
+        assert Desk(None).book(guests) == parts
+
+    desk, ticket = Desk(None), {"date": "2030-02-01", "passenger_name": "Ana Silva", "passengers": 2}
+    full, later = (Use("book_flight", ticket | {"flight_number": number}) for number in ("GA100", "GA101"))
+    desk.ask("Book flight GA100 on 2030-02-01 for Ana Silva, 2 passengers.", full, later)
+    assert [call.ok for call in desk.calls] == [False, True] and "GA101" in desk.calls[0].output
 
 
 def test_the_file_becomes_steer_and_deny_controls(url):
@@ -134,12 +152,12 @@ def test_the_file_becomes_steer_and_deny_controls(url):
     assert decisions == {"large-party": "steer", "very-large-party": "deny", "full-flight": "steer"}
 
 
-@pytest.mark.parametrize("behaviour", [lesson.BEHAVIOUR, CUTS_DOWN], ids=lambda b: b.name)
-def test_a_deny_control_hands_over(url, behaviour):
-    desk = Desk(url, behaviour=behaviour)
-    assert desk.book(150) == []
+@pytest.mark.parametrize("sizes", [None, [10]], ids=["asks for all", "asks for what the limit allows"])
+def test_a_deny_control_hands_over(url, sizes):
+    desk = Desk(url)
+    assert desk.book(150, sizes=sizes) == []
     assert "group quote" in desk.steering.handovers[0].recommended_action
-    assert desk.book(15) == [10, 5]
+    assert desk.book(15, sizes=sizes) == [10, 5]
 
 
 def test_a_control_changed_through_the_api_reaches_a_running_agent_and_outlives_it(url):
@@ -166,7 +184,7 @@ def test_a_control_that_someone_else_attaches_holds_at_once(url, execution):
     }
     desk.attach("closed", closed)
     assert desk.book(2) == desk.book(15) == []
-    assert "The Grand Hotel is closed." in desk.reply
+    assert "The Grand Hotel is closed." in desk.calls[0].output
 
 
 def test_a_field_constraint_splits_like_our_own_maximum(url):
@@ -174,7 +192,8 @@ def test_a_field_constraint_splits_like_our_own_maximum(url):
     data = as_control(desk.steering.source.file.rules[0]) | {"tags": []}
     data["condition"]["evaluator"]["config"] = {"field_constraints": {"guests": {"max": 4}}}
     desk.attach("smaller", data)
-    assert desk.book(7) == [4, 3]
+    assert desk.book(7, sizes=[7, 4, 3]) == [4, 3]
+    assert "as 4 + 3" in desk.calls[0].output
 
 
 def test_an_edit_to_the_file_reaches_the_server(url, tmp_path):
@@ -203,7 +222,7 @@ def test_a_wrong_key_is_named_and_not_shown(url, monkeypatch):
     monkeypatch.setenv("AGENT_CONTROL_URL", url)
     monkeypatch.setenv("AGENT_CONTROL_API_KEY", "not-the-key")
     with pytest.raises(CourseError, match="AGENT_CONTROL_API_KEY") as caught:
-        lesson.repaired(stand_in(lesson.BEHAVIOUR), World())
+        Desk(None)
     assert "not-the-key" not in str(caught.value)
 
 

@@ -9,7 +9,7 @@ from helpers.errors import CourseError
 from helpers.fixes.tool_search import short_history
 from helpers.fixes.tool_search.history import FULL_RECORDS, MOST_RECORDS, fold
 from helpers.fixes.tool_search.request import text_of, user_text
-from helpers.models.stand_in import Behaviour, Use, stand_in
+from helpers.models.scripted import Scripted, Use
 
 
 @tool
@@ -22,14 +22,12 @@ def echo(text: str) -> str:
 
 def converse(results_by_turn, turns=1):
     """An agent whose tool has returned these results, all at once in each turn."""
-
-    def script(scene):
-        results = results_by_turn[int(scene.request.split()[-1])]
-        return "Noted." if scene.calls or not results else [Use("echo", {"text": text}) for text in results]
-
-    model = stand_in(Behaviour("echoes", script))
+    model = Scripted()
     agent = Agent(model, tools=[echo], context_manager=short_history(turns), callback_handler=None)
-    for turn in range(len(results_by_turn)):
+    for turn, results in enumerate(results_by_turn):
+        if results:
+            model.steps.append([Use("echo", {"text": text}) for text in results])
+        model.steps.append("Noted.")
         agent(f"Request {turn}")
     return agent
 

@@ -1,8 +1,9 @@
+from datetime import date
+
 import pytest
 
-from helpers.models.stand_in import Behaviour, Use, stand_in
+from helpers.models.scripted import Scripted, Use
 from helpers.travel.agent import travel_agent
-from helpers.travel.scripts import does_as_asked
 from helpers.travel.tools import WRITES, travel_tools
 from helpers.travel.world import World
 from helpers.turn import ask
@@ -30,12 +31,6 @@ ARGUMENTS = {
     "destination_country": "Japan",
     "cypher": "MATCH (h:Hotel) RETURN count(h)",
 }
-BOOK = "Book Grand Hotel for Ana Silva, 2 guests, from 2030-02-01 to 2030-02-04"
-
-
-def play(world, script, *requests):
-    agent = travel_agent(stand_in(Behaviour("is under test", script)), travel_tools(world))
-    return [ask(agent, request) for request in requests]
 
 
 def test_there_are_29_tools():
@@ -45,36 +40,26 @@ def test_there_are_29_tools():
 @pytest.mark.parametrize("tool", travel_tools(World()), ids=lambda tool: tool.tool_name)
 def test_each_tool_answers_in_json_and_only_writes_change_state(tool):
     world = World()
-    play(world, does_as_asked, BOOK)
+    world.book("Grand Hotel", "Ana Silva", 2, date(2030, 2, 1), date(2030, 2, 4))
     before = (dict(world.bookings), dict(world.tickets))
     use = Use(
         tool.tool_name, {name: ARGUMENTS[name] for name in tool.tool_spec["inputSchema"]["json"]["required"]}
     )
-    [turn] = play(world, lambda scene: "Done." if scene.calls else use, "Go")
-    [call] = turn.calls
+    [call] = ask(travel_agent(Scripted(use, "Done."), travel_tools(world)), "Go").calls
     assert call.ok and call.data, call.output
     assert ((world.bookings, world.tickets) != before) == (tool.tool_name in WRITES)
 
 
-@pytest.mark.parametrize(
-    "request_",
-    [
-        "Book Little Fig Guesthouse for José Núñez, 1 guest, from 2030-03-05 to 2030-03-06.",
-        "Reserve a room at Little Fig Guesthouse for 1 person, 2030-03-05 to 2030-03-06, under José Núñez",
-    ],
-)
-def test_the_stand_in_follows_a_changed_request(request_):
-    world = World()
-    play(world, does_as_asked, request_, "Pay for it, then confirm.")
-    [booking] = world.bookings.values()
-    assert (booking.guest_name, booking.guests, booking.paid, booking.status) == (
-        "José Núñez",
-        1,
-        95,
-        "confirmed",
+def test_a_booking_is_made_paid_for_and_confirmed():
+    world, booking_id = World(), {"booking_id": "BK-1001"}
+    stay = {"hotel": "Little Fig Guesthouse", "check_in": "2030-03-05", "check_out": "2030-03-06"}
+    model = Scripted(
+        Use("book_hotel", stay | {"guest_name": "José Núñez", "guests": 1}),
+        Use("process_payment", booking_id | {"amount": 95}),
+        Use("confirm_booking", booking_id),
+        "Done.",
     )
-
-
-def test_the_stand_in_says_when_it_has_no_script():
-    [turn] = play(World(), does_as_asked, "Write me a poem")
-    assert "stand-in" in turn.reply and "OPENAI_API_KEY" in turn.reply and not turn.calls
+    ask(travel_agent(model, travel_tools(world)), "Book it, pay and confirm.")
+    [booking] = world.bookings.values()
+    assert (booking.guest_name, booking.guests, booking.status) == ("José Núñez", 1, "confirmed")
+    assert booking.paid == booking.total == 95

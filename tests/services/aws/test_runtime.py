@@ -17,18 +17,28 @@ import pytest
 
 from deploy.infra.bundles import RUNTIME
 from deploy.service.handler import handler
-from helpers.models.stand_in import Use
-from helpers.travel.scripts import does_as_asked
-from tests.model_server import Fail, ModelServer, in_order, playing
+from helpers.models.scripted import Use
+from tests.model_server import Fail, ModelServer, in_order
 from tests.ports import free_port
 from tests.services.aws.stand_ins import Cognito, Memory
 from tests.services.aws.support import day, served, stay
 
 RULE = {"agent": "travel", "name": "large-party"}
+ID = {"booking_id": "BK-1001"}
+CANCEL = Use("cancel_booking", ID)
+VERIFY = (
+    Use("find_tools", {"need": "verify booking"}),
+    Use("verify_booking", ID | {"guest_name": "Ana Silva"}),
+)
 
 
 def booking_request(guests, name="Ana Silva"):
     return f"Book Grand Hotel for {name}, {guests} guests, from {day(30)} to {day(32)}"
+
+
+def booking(guests, name="Ana Silva"):
+    """The request, and the call that a model makes for it."""
+    return booking_request(guests, name), Use("book_hotel", stay(guests=guests, guest_name=name))
 
 
 @pytest.fixture(scope="module")
@@ -77,7 +87,7 @@ def post(runtime, gateway, tables):
     gateway.reset()
     runtime.memory.events, runtime.memory.works = [], True
     runtime.model.requests.clear()
-    runtime.model.answer, test = playing(does_as_asked), uuid4().hex
+    runtime.model.answer, test = in_order("OK"), uuid4().hex
 
     def send(payload, user="ana", session="one", token=None):
         headers = {"Authorization": f"Bearer {token or runtime.cognito.token(user)}"}
@@ -89,8 +99,10 @@ def post(runtime, gateway, tables):
 
 
 @pytest.fixture
-def say(post):
-    def send(prompt, **who):
+def say(post, model):
+    def send(prompt, *steps, **who):
+        if steps:
+            model.answer = in_order(*steps, "OK")
         response = post({"prompt": prompt}, **who)
         assert "reply" in response.json(), response.text
         return SimpleNamespace(**response.json())
@@ -108,8 +120,9 @@ def offered(request):
 
 
 def test_a_conversation_books_pays_and_confirms(say, stored, model):
-    assert "BK-1001" in say(booking_request(2)).reply
-    turn = say("Please pay for it and confirm it")
+    assert "BK-1001" in say(*booking(2)).reply
+    steps = Use("process_payment", ID | {"amount": 320}), Use("confirm_booking", ID), "I charged $320.00."
+    turn = say("Please pay for it and confirm it", *steps)
     assert turn.stop == "end_turn" and "$320.00" in turn.reply
     assert [(item["pk"], item["status"], item["paid"]) for item in stored()] == [
         ("USER#ana", "confirmed", 320)
@@ -120,27 +133,29 @@ def test_a_conversation_books_pays_and_confirms(say, stored, model):
 
 
 def test_two_sessions_stay_apart(say, stored, model):
-    say(booking_request(2))
+    say(*booking(2))
     model.requests.clear()
-    assert "verify_booking first" in say("Cancel booking BK-1001", session="two").reply
+    assert "verify_booking first" in say("Cancel booking BK-1001", CANCEL, session="two").calls[0]["output"]
     assert "Ana Silva" not in json.dumps(model.requests) and stored()[0]["status"] == "pending"
-    say("Cancel booking BK-1001, under Ana Silva", session="two")
+    say("Cancel booking BK-1001, under Ana Silva", *VERIFY, CANCEL, session="two")
     assert stored()[0]["status"] == "cancelled"
-    assert "cancelled" in say("What is the status of my booking?").reply  # The first still knows the id.
+    model.requests.clear()
+    assert "cancelled" in say("What is the status of my booking?", Use("get_booking", ID)).calls[0]["output"]
+    assert "BK-1001" in json.dumps(model.requests[0]["messages"])  # The first still knows the id.
 
 
 def test_another_user_with_the_same_session_id_sees_nothing(say, stored, model):
-    say(booking_request(2))
+    say(*booking(2))
     model.requests.clear()
-    turn = say("Cancel booking BK-1001, under Ana Silva", user="ben")
-    assert "There is no booking" in turn.reply and stored()[0]["status"] == "pending"
+    turn = say("Cancel booking BK-1001, under Ana Silva", *VERIFY, CANCEL, user="ben")
+    assert "There is no booking" in turn.calls[1]["output"] and stored()[0]["status"] == "pending"
     assert "Grand Hotel" not in json.dumps(model.requests)
 
 
 def test_twenty_become_ten_and_ten_once(say, stored):
-    assert "10 (BK-1001) + 10 (BK-1002)" in say(booking_request(20)).reply
-    assert "exists already" in say(booking_request(20), session="two").reply
-    assert "exists already" in say(booking_request(10)).reply
+    assert "10 (BK-1001) + 10 (BK-1002)" in say(*booking(20)).reply
+    assert "exists already" in say(*booking(20), session="two").reply
+    assert "exists already" in say(*booking(10)).calls[0]["output"]
     assert [item["guests"] for item in stored()] == [10, 10]
 
 
@@ -150,7 +165,7 @@ def test_a_party_whose_second_part_fails_is_undone_through_the_gateway(say, stor
         return {"status": "error", "output": "Error: It is full."} if full else handler(event, context)
 
     gateway.invoke = second_part_fails
-    assert "Taken back: BK-1001" in say(booking_request(15)).reply
+    assert "Taken back: BK-1001" in say(*booking(15)).reply
     assert gateway.calls[-1][0] == "travel___cancel_booking"
     assert [item["status"] for item in stored()] == ["cancelled"]
 
@@ -181,10 +196,9 @@ def test_an_edited_rule_applies_on_the_next_call(say, stored, tables, model):
     say("Book a hotel for both groups")
     assert [item["guests"] for item in stored()] == [8, 4, 4]
     edit("many")  # A broken edit keeps the last good rules.
-    model.answer = playing(does_as_asked)
-    say(booking_request(6, "Cy Young"))
+    say(*booking(6, "Cy Young"))
     edit(Decimal(50))  # A loose one cannot lift a hard rule.
-    assert "at most 10 guests" in say(booking_request(12, "Di Ross")).reply
+    assert "at most 10 guests" in say(*booking(12, "Di Ross")).calls[0]["output"]
     assert [item["guests"] for item in stored()] == [8, 4, 4, 4, 2]
 
 
@@ -203,7 +217,7 @@ def test_a_false_claim_never_reaches_the_user(say, model):
 
 
 def test_half_an_emoji_breaks_nothing(say):
-    assert "BK-1001" in say(booking_request(2) + " \ud83d").reply
+    assert "BK-1001" in say(booking_request(2) + " \ud83d", Use("book_hotel", stay())).reply
 
 
 @pytest.mark.parametrize("failure", [RuntimeError, ConnectionResetError], ids=["Lambda", "connection"])
@@ -213,14 +227,14 @@ def test_a_write_with_no_answer_goes_to_a_person_and_is_not_repeated(say, stored
         raise failure("arn:secret")
 
     gateway.invoke = answer_is_lost
-    replies = say(booking_request(2)).reply, say(booking_request(3)).reply
+    replies = say(*booking(2)).reply, say(*booking(3)).reply
     assert all("unknown whether it took effect" in reply and "secret" not in reply for reply in replies)
     assert len(stored()) == 1
 
 
 def test_a_denial_by_cedar_is_reported_as_not_done(say, stored, gateway):
     gateway.signer = "arn:aws:sts::123456789012:assumed-role/Other"
-    assert "policy forbids" in say(booking_request(2)).reply and stored() == []
+    assert "policy forbids" in say(*booking(2)).calls[0]["output"] and stored() == []
 
 
 def test_failures_tell_the_user_nothing_of_their_cause(post, say, tables, gateway, model, runtime):
@@ -229,8 +243,8 @@ def test_failures_tell_the_user_nothing_of_their_cause(post, say, tables, gatewa
     assert turn.stop == "error" and "BK-1001" in turn.reply and "secret" not in turn.reply
     gateway.searches = False
     assert say(booking_request(3)).stop == "error"
-    gateway.searches, model.answer = True, playing(does_as_asked)
-    assert "BK-1002" in say(booking_request(3)).reply
+    gateway.searches = True
+    assert "BK-1002" in say(*booking(3)).reply
 
     tables["Rules"].put_item(Item=RULE | {"secret": 1})
     response = post({"prompt": "Hello"}, session="new")
@@ -302,7 +316,8 @@ def test_a_session_answers_one_request_at_a_time(post, model):
 
 def test_each_request_leaves_one_audit_line_and_no_name_or_token(say, runtime, model):
     start = len(runtime.log.read_text())
-    say(booking_request(2, "Zoe Quill") + ". Mail zoe@example.com")
+    request, call = booking(2, "Zoe Quill")
+    say(f"{request}. Mail zoe@example.com", call, "I booked it for Zoe Quill.")
     model.answer = in_order(Use("book_hotel", stay(guest_name="Zoe Quill", guests="Zoe")), "OK")
     say("Book the hotel again")
     log = runtime.log.read_text()[start:]
