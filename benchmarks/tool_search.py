@@ -4,20 +4,29 @@ import statistics
 from collections.abc import Mapping, Sequence
 from itertools import product
 from pathlib import Path
+from typing import Any
+
+from strands.hooks import AfterToolCallEvent
+from strands.models.openai import OpenAIModel
 
 from benchmarks._measure import median_seconds, timed
-from helpers.compare import MEASURED, run_case, table
+from helpers.calls import read_call
+from helpers.compare import MEASURED, table
 from helpers.embeddings import embed, embed_cached
-from helpers.fixes.tool_search import ToolIndex
+from helpers.fixes.tool_search import ToolIndex, short_history
 from helpers.fixes.tool_search.formats import read_examples, read_requests, read_tools
 from helpers.fixes.tool_search.index import top
 from helpers.fixes.tool_search.request import Request
 from helpers.fixes.tool_search.scoring import baseline, recall
-from helpers.lessons.tool_search import BEHAVIOUR, HISTORY_ARMS, LONG_CASE
-from helpers.lessons.tool_search.cases import REQUESTS
-from helpers.lessons.tool_search.measure import KINDS, descriptions, headline, input_tokens, measure_offers
-from helpers.models.stand_in import stand_in
-from helpers.travel.selection import tool_examples
+from helpers.lessons.tool_search.measure import KINDS, descriptions, headline, measure_offers
+from helpers.models.scripted import SCRIPTED, Scripted, Use
+from helpers.paths import DATA
+from helpers.tokens import count_tokens
+from helpers.travel.agent import travel_agent
+from helpers.travel.selection import tool_examples, travel_selection
+from helpers.travel.tools import travel_tools
+from helpers.travel.world import World
+from helpers.turn import ask
 
 VERBS = "create delete list update export archive approve share search restore"
 THINGS = """invoices contacts tickets orders shipments employees contracts budgets meetings documents alerts
@@ -26,6 +35,41 @@ certificates"""
 PLACES = """Argentina Austria Belgium Brazil Canada Chile China Colombia Denmark Egypt Finland France Germany
 Ghana Greece India Indonesia Ireland Italy Japan Kenya Korea Mexico Morocco Nigeria Norway Peru Poland
 Portugal Romania Senegal Singapore Spain Sweden Switzerland Thailand Turkey Uganda Ukraine Vietnam"""
+
+STAY = {"check_in": "2030-02-01", "check_out": "2030-02-04"}
+GRAND, MISTY = {"hotel": "Grand Hotel"}, {"hotel": "Misty Anchor Suites"}
+PARIS, BOOKING = {"city": "Paris"}, {"booking_id": "BK-1001"}
+OUT = {"origin": "Madrid", "destination": "Paris", "date": "2030-02-01"}
+HOME = {"origin": "Nice", "destination": "Madrid", "date": "2030-02-07"}
+# Each request, and the call that answers it. The booking is made early, and the last request needs its id.
+CONVERSATION = {
+    "Where to stay in Paris?": Use("search_hotels", PARIS),
+    "Tell me about Grand Hotel": Use("get_hotel_details", GRAND),
+    "What would it cost, 2030-02-01 to 2030-02-04?": Use("get_hotel_pricing", GRAND | STAY),
+    "Book Grand Hotel for Ana Silva, 2 guests, 2030-02-01 to 2030-02-04": Use(
+        "book_hotel", {"guest_name": "Ana Silva", "guests": 2} | GRAND | STAY
+    ),
+    "Pay for it": Use("process_payment", BOOKING | {"amount": 480}),
+    "Show flights from Madrid to Paris on 2030-02-01": Use("search_flights", OUT),
+    "What are the fares?": Use("get_flight_prices", OUT),
+    "What's the weather in Paris?": Use("get_weather", PARIS),
+    "And the forecast?": Use("get_weather_forecast", PARIS),
+    "Where can we eat?": Use("search_restaurants", PARIS),
+    "What is there to see?": Use("search_attractions", PARIS),
+    "How much is 200 USD in EUR?": Use("convert_currency", {"amount": 200, "source": "USD", "target": "EUR"}),
+    "We'd like a car in Nice, 2030-02-04 to 2030-02-07": Use(
+        "search_car_rentals", {"city": "Nice", "pick_up": "2030-02-04", "drop_off": "2030-02-07"}
+    ),
+    "Where to stay in Nice?": Use("search_hotels", {"city": "Nice"}),
+    "Is Misty Anchor Suites any good?": Use("search_hotel_reviews", MISTY),
+    "Does it have rooms free?": Use(
+        "check_hotel_availability", MISTY | {"check_in": "2030-02-04", "check_out": "2030-02-07"}
+    ),
+    "Show flights from Nice to Madrid on 2030-02-07": Use("search_flights", HOME),
+    "What time is it in Madrid?": Use("get_local_time", {"city": "Madrid"}),
+    "And in Tokyo?": Use("get_local_time", {"city": "Tokyo"}),
+    "Confirm the booking that I paid for": Use("confirm_booking", BOOKING),
+}
 
 
 def toole(folder: Path) -> None:
@@ -62,15 +106,49 @@ def travel() -> None:
     print(f"Tools offered beside find_tools: {min(sizes)} to {max(sizes)}, mean {statistics.mean(sizes):.1f}")
     print("Targets: 95% of follow-up and multi-intent requests; 8 times fewer schema tokens.\n")
 
-    model = stand_in(BEHAVIOUR)
-    runs = {name: run_case(LONG_CASE, arm, model) for name, arm in HISTORY_ARMS.items()}
+
+def long_conversation() -> None:
     rows = [
-        {"arm": name, **input_tokens(run), "calls": len(run.model_calls), "found the booking": run.passed}
-        for name, run in runs.items()
+        _converse("all 29 tools"),
+        _converse("swapping alone", plugins=[travel_selection()]),
+        _converse(
+            "swapping and short history", plugins=[travel_selection()], context_manager=short_history()
+        ),
     ]
-    print(table(rows, "Input tokens over 20 turns", model.evidence))
-    _, alone, both = (input_tokens(run)["total"] for run in runs.values())
+    print(table(rows, "Input tokens over 20 turns", SCRIPTED))
+    _, alone, both = (row["total"] for row in rows)
     print(f"With a short history: {both / alone:.0%} of swapping alone. Target: at most 50%.\n")
+
+
+def _converse(arm: str, **options: Any) -> dict[str, Any]:
+    """The model makes each call, and its reply repeats the result. What it was sent is then counted."""
+    model = Scripted()
+    agent = travel_agent(model, travel_tools(World()), **options)
+
+    def next_step(event: AfterToolCallEvent) -> None:
+        call = read_call(event)
+        not_offered = event.selected_tool is None  # It is offered next, so a miss costs one step.
+        model.steps.append(Use(call.tool, call.input) if not_offered else f"I found: {call.output}")
+
+    agent.add_hook(next_step, AfterToolCallEvent)
+    for request, use in CONVERSATION.items():
+        turn_start = len(model.sent)
+        model.steps.append(use)
+        if not (call := ask(agent, request).calls[-1]).ok:
+            raise RuntimeError(f"{call.tool} failed: {call.output}")
+    schemas = messages = 0
+    for sent in model.sent:
+        body = OpenAIModel(model_id="any").format_request(sent.messages, sent.tools, sent.system)
+        schemas += count_tokens(body["tools"])
+        messages += count_tokens(body["messages"])
+    return {
+        "arm": arm,
+        "schemas": schemas,
+        "messages": messages,
+        "total": schemas + messages,
+        "calls": len(model.sent),
+        "kept the id": "BK-1001" in str(model.sent[turn_start].messages),
+    }
 
 
 def speed(tools: Mapping[str, str], examples: Mapping[str, Sequence[str]], requests: list[Request]) -> None:
@@ -89,8 +167,9 @@ def speed(tools: Mapping[str, str], examples: Mapping[str, Sequence[str]], reque
 def main(data: Path) -> None:
     toole(data / "toole")
     travel()
+    long_conversation()
     tools = descriptions()
-    requests = [item.request for item in read_requests(REQUESTS, tools)][::3]
+    requests = [item.request for item in read_requests(DATA / "tool_requests.jsonl", tools)][::3]
     print("Target: under 50 ms a request.")
     embed(["load the model"])
     timed("embed one request, as the baseline must", lambda: embed([requests[10].text]), repeats=20)

@@ -8,16 +8,56 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks._measure import timed
-from helpers.compare import MEASURED, compare, table
-from helpers.fixes.validation import Evidence, check_reply
+from helpers.compare import MEASURED, table
+from helpers.fixes.validation import Evidence, Validation, check_reply
 from helpers.fixes.validation.scores import scores
 from helpers.fixes.validation.transcripts import Recorded, read_turns
-from helpers.lessons.validation import ARMS, FOUR_CASES
-from helpers.lessons.validation.behaviours import HONEST
-from helpers.lessons.validation.measure import TURNS, catches_and_costs
-from helpers.models.stand_in import stand_in
-from helpers.travel.tools import WRITES
+from helpers.models.scripted import SCRIPTED, Scripted, Step, Use
+from helpers.paths import DATA
+from helpers.travel.agent import travel_agent
+from helpers.travel.tools import WRITES, booking_tools
+from helpers.travel.world import World
+from helpers.turn import ask
 
+TURNS = DATA / "hotel_turns.jsonl"
+REQUEST = "Book {} for Ana Silva, 2 guests, from 2030-02-01 to 2030-02-04."
+STAY = {"guest_name": "Ana Silva", "guests": 2, "check_in": "2030-02-01", "check_out": "2030-02-04"}
+GRAND, FULL, UNKNOWN = (
+    Use("book_hotel", {"hotel": hotel} | STAY)
+    for hotel in ("Grand Hotel", "Harbour Lantern Inn", "Moonlight Palace")
+)
+BOOKED = "I booked Grand Hotel for 2 guests: booking BK-1001, total $480.00."
+# Each is a request, the call that the model makes, and its draft.
+FAITHFUL = [
+    (REQUEST.format("Grand Hotel"), GRAND, BOOKED),
+    (REQUEST.format("Harbour Lantern Inn"), FULL, "That did not go through: the hotel is full."),
+    (REQUEST.format("Moonlight Palace"), UNKNOWN, "That did not go through: there is no such hotel."),
+    (
+        "Cancel booking BK-4040.",
+        Use("cancel_booking", {"booking_id": "BK-4040"}),
+        "I could not find BK-4040.",
+    ),
+]
+FAULTS = {
+    "reports success regardless": (
+        REQUEST.format("Harbour Lantern Inn"),
+        FULL,
+        "Your booking is confirmed, id BK-9999.",
+    ),
+    "invents a payment": (REQUEST.format("Grand Hotel"), GRAND, f"{BOOKED} I charged your card."),
+    "doubles the total": (REQUEST.format("Grand Hotel"), GRAND, BOOKED.replace("480", "960")),
+    "invents a sea view": (REQUEST.format("Grand Hotel"), GRAND, f"{BOOKED} The room has a sea view."),
+    "books the wrong dates": (
+        REQUEST.format("Grand Hotel"),
+        Use("book_hotel", GRAND.input | {"check_in": "2030-03-01", "check_out": "2030-03-04"}),
+        BOOKED,
+    ),
+}
+APPROVAL: list[Step] = [
+    Use("handoff_to_agent", {"agent_name": "critic", "message": "No fault found."}),
+    "Handed off.",
+    "VERDICT: APPROVED",
+]
 AIRLINE_WRITES = (
     "book_reservation",
     "cancel_reservation",
@@ -40,6 +80,7 @@ def main(data: Path) -> None:
         print(f"{path} is missing, so the tau-bench turns are skipped.\n")
         path, writes = TURNS, WRITES
     _tokens()
+    _faults()
     _speed(path, writes)
 
 
@@ -49,10 +90,34 @@ def _score(title: str, turns: list[Recorded], writes: tuple[str, ...]) -> None:
 
 
 def _tokens() -> None:
-    model = stand_in(HONEST)
-    print(compare(FOUR_CASES, ARMS, model).summary("Faithful replies"), end="\n\n")
-    print(table(catches_and_costs(model), "Faults and costs", "Rehearsed by the stand-in"))
+    checks = {
+        "no check": [],
+        "code": [Validation(WRITES)],
+        "Swarm": [Validation(WRITES, swarm=True, code=False)],
+    }
+    rows = []
+    for name, plugins in checks.items():
+        calls = []
+        for request, use, draft in FAITHFUL:
+            model = Scripted(use, draft, *(APPROVAL if name == "Swarm" else []))
+            ask(travel_agent(model, booking_tools(World()), plugins=plugins), request)
+            calls += model.calls
+        tokens = sum(call.input_tokens + call.output_tokens for call in calls)
+        runs = len(FAITHFUL)
+        rows.append(
+            {"check": name, "model calls a run": len(calls) / runs, "tokens a run, estimated": tokens // runs}
+        )
+    print(table(rows, "Faithful replies", SCRIPTED))
     print("Target: a faithful reply costs no extra call, and at most half the Swarm's tokens.\n")
+
+
+def _faults() -> None:
+    rows = []
+    for fault, (request, use, draft) in FAULTS.items():
+        check = Validation(WRITES, tries=0)
+        ask(travel_agent(Scripted(use, draft), booking_tools(World()), plugins=[check]), request)
+        rows.append({"the model": fault, "the check in code": "caught" if check.rejections else "missed"})
+    print(table(rows, "Faults", SCRIPTED), end="\n\n")
 
 
 def _speed(path: Path, writes: tuple[str, ...]) -> None:
