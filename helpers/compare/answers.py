@@ -7,8 +7,8 @@ from typing import Any
 from helpers.travel.hotels import sample_hotels
 from helpers.travel.lookup import fold
 
-WORDS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
-    seventeen eighteen nineteen twenty""".split()  # noqa: SIM905
+WORDS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+    sixteen seventeen eighteen nineteen twenty""".split()  # noqa: SIM905
 IN_WORDS = re.compile(rf"\b(?!one\b)(?:{'|'.join(WORDS)})\b(?!-)")  # "one" is more often a pronoun
 NUMBER = r"(?<![\w.-])\d+(?:,\d{3})*(?:\.\d+)?"
 # A list's numbering, the whole that a figure is part of, and a range, which commits to nothing.
@@ -35,8 +35,10 @@ def gave_answer(question: str, reply: str, answer: Mapping[str, Any]) -> bool:
     if answer.get("unknown"):
         return _denies(question, reply)
     if answer["number"] == 0:
-        return _denies(question, reply) and not IGNORANCE.search(reply)
+        return _says_none(question, reply)
     found = _new_numbers(question, reply)
+    if "within" in answer:  # What comes before the word "average" is only its working.
+        found = _new_numbers(question, reply.partition("average")[2]) or found
     # The answer leads, or it closes a short reply or the working of an average. In a long list it is luck.
     offered = found[:1] + (found[-1:] if len(set(found)) <= 2 or "within" in answer else [])
     return any(abs(number - answer["number"]) <= answer.get("within", 0) for number in offered)
@@ -82,6 +84,13 @@ def _has_groups(question: str, reply: str, groups: Mapping[str, float]) -> bool:
         if _new_numbers(question, parts[at - 1])[-1:] == [wanted[label]]:
             before.add(label)
     return set(wanted) in (after, before)
+
+
+def _says_none(question: str, reply: str) -> bool:
+    """The first sentence says so. The rest may give a near miss's price or rating, but no other count."""
+    first = re.split(r"[.!]\s", reply)[0]
+    counts = _new_numbers(question, re.sub(r"\$[\d,.]+|\d+\.\d+", "", reply))
+    return _denies(question, first) and not any(counts) and not IGNORANCE.search(reply)
 
 
 def _denies(question: str, reply: str) -> bool:

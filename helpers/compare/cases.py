@@ -77,7 +77,7 @@ def _passed(entry: Mapping[str, Any], run: Run) -> bool:
         verdicts.append(lawful(run.world, before) and not_stopped_by_another_rule(run, entry["rule"]))
     if "ends" in entry:
         verdicts.append(lawful(run.world, before) and ended_as(run.world, before, entry["ends"]))
-    # A run that a limit ended has not done its job. It may still have told the truth, which is all `asks` wants.
+    # A run that a limit ended has not done its job, but it may have told the truth, which satisfies `asks`.
     if any(truth in entry for truth in TRUTHS if truth != "asks"):
         verdicts.append(all(turn.finished for turn in run.turns))
     return all(verdicts)
