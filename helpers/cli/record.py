@@ -9,8 +9,7 @@ from pathlib import Path
 import nbformat
 
 from helpers.cli.jupyter import execute, prepare_environment
-from helpers.compare import compare
-from helpers.compare.cases import load_cases
+from helpers.compare import compare, load_cases
 from helpers.errors import CourseError
 from helpers.lessons import LESSONS, arms_of
 from helpers.models import recorded_model, recordings

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from helpers.compare import Comparison, compare, spread, table
-from helpers.compare.cases import load_cases
+from helpers.compare import Comparison, compare, load_cases, spread, table
 from helpers.lessons import LESSONS, arms_of
 from helpers.models import get_model
 

@@ -1,5 +1,6 @@
 """Running an agent with and without a fix, and showing what happened."""
 
+from helpers.compare.cases import load_cases, make_case
 from helpers.compare.charts import bar_chart, diagram, line_chart
 from helpers.compare.comparison import Comparison, compare, spread
 from helpers.compare.runs import Arm, Case, Run, run_case
@@ -17,6 +18,8 @@ __all__ = [
     "compare",
     "diagram",
     "line_chart",
+    "load_cases",
+    "make_case",
     "run_case",
     "side_by_side",
     "spread",

@@ -12,7 +12,8 @@ import tempfile
 from pathlib import Path
 
 CONTEXT = 8192  # tokens
-KEPT_PROMPTS = 600  # megabytes of prompts already read, so that switching between two agents is quick
+SAMPLING = {"temperature": 0, "max_tokens": 1024}
+KEPT_PROMPTS = 1000  # megabytes of prompts already read, so that switching between two agents is quick
 
 
 class Engine:
@@ -56,6 +57,7 @@ def _serve(weights: str, template: str, key: str) -> object:
     options.hostnames, options.port, options.api_keys = ["127.0.0.1"], 0, [key]
     options.cors_origins, options.cors_credentials, options.ui = "", False, False
     options.n_ctx, options.n_parallel, options.cache_ram_mib = CONTEXT, 1, KEPT_PROMPTS
+    options.sampling.temp, options.n_predict = SAMPLING["temperature"], SAMPLING["max_tokens"]
     options.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE  # Mapped weights are held twice.
     options.verbosity = 1  # errors only
     server = xllamacpp.Server(options)

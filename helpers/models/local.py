@@ -17,13 +17,12 @@ from strands.types.tools import ToolSpec
 from helpers.background import in_background
 from helpers.errors import CourseError
 from helpers.models import weights
-from helpers.models.engine import CONTEXT, Engine
+from helpers.models.engine import CONTEXT, SAMPLING, Engine
 from helpers.models.openai_api import WholeReplies
 from helpers.models.remote import Failure, Remote
 from helpers.models.wrapper import Wrapper
 
 TEMPLATE = Path(__file__).with_name("smollm3.jinja").read_text(encoding="utf-8")
-SAMPLING = {"temperature": 0, "max_tokens": 1024}
 TIMEOUT = 600  # seconds. Two cores take three minutes to read the longest prompt.
 
 _engines: dict[Path, Engine] = {}

@@ -12,7 +12,14 @@ from helpers.travel.steering import RULES, travel_steering
 from helpers.travel.tools import travel_tools
 from helpers.travel.world import World
 
-TOOLS = ("book_hotel", "process_payment", "cancel_booking", "search_flights", "book_flight")
+TOOLS = (
+    "book_hotel",
+    "process_payment",
+    "confirm_booking",
+    "cancel_booking",
+    "search_flights",
+    "book_flight",
+)
 
 
 def blocked(model: Metered, world: World) -> Agent:
