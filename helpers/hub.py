@@ -35,7 +35,7 @@ def _download(load: Callable[..., T], name: str, options: dict[str, Any]) -> T:
     except Exception as error:
         status = error.response.status_code if isinstance(error, errors.HfHubHTTPError) else None
         advice = (
-            "Check its name (MODEL_ID, if you set one), and that it is open to you."
+            "Check its name, and that it is open to you."
             if status in (401, 403, 404) or isinstance(error, ValueError)
             else "The first run needs a network connection; later runs do not."
         )

@@ -7,11 +7,9 @@ import nbformat
 
 import conftest  # noqa: F401  (clears the settings)
 from helpers.cli.jupyter import notebook_client
-from helpers.paths import NOTEBOOKS
+from helpers.paths import all_notebooks
 
-for path in map(
-    Path, sys.argv[1:] or sorted([*NOTEBOOKS.glob("*.ipynb"), *NOTEBOOKS.glob("extras/*.ipynb")])
-):
+for path in map(Path, sys.argv[1:] or all_notebooks()):
     notebook = nbformat.read(path, as_version=4)
     metadata = notebook.metadata.copy()
     notebook_client(notebook).execute(cwd=path.parent)

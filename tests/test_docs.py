@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from helpers.models.stand_in import Behaviour, stand_in
-from helpers.paths import DOCS, NOTEBOOKS, ROOT
+from helpers.models.scripted import Scripted
+from helpers.paths import DOCS, ROOT, all_notebooks
 from helpers.settings import NAMES
 
 PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
@@ -26,14 +26,14 @@ def prose(path):
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda page: page.name)
 def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    namespace = {"model": stand_in(Behaviour("answers OK", lambda scene: "OK")), "__name__": "example"}
+    namespace = {"model": Scripted(), "__name__": "example"}
     for example in examples(page):
         exec(compile(example, page.name, "exec"), namespace)
 
 
 @pytest.mark.parametrize(
     "page",
-    [*PAGES, *sorted(NOTEBOOKS.glob("*.ipynb")), *sorted(NOTEBOOKS.glob("extras/*.ipynb"))],
+    [*PAGES, *all_notebooks()],
     ids=lambda p: p.name,
 )
 def test_links_lead_to_a_file_and_a_heading(page):

@@ -70,21 +70,27 @@ def keys(part: str) -> set[str]:
 def recording(part: str) -> Iterator[None]:
     """Record what is missing while this runs. If it ends well, the part's file holds just what it used."""
     FOLDER.mkdir(exist_ok=True)
-    with TemporaryDirectory(dir=FOLDER) as folder:
+    with TemporaryDirectory() as folder:
         used = Path(folder, f"{part}.jsonl")
         used.touch()
         os.environ[USED] = str(used)
-        _lines.cache_clear()
+        forget()
         try:
             yield
         finally:
             del os.environ[USED]
         lines = dict.fromkeys(used.read_bytes().splitlines(keepends=True))
-        if lines:
-            used.write_bytes(b"".join(lines))
-            used.replace(FOLDER / used.name)
-        else:
-            (FOLDER / used.name).unlink(missing_ok=True)
+    file = FOLDER / used.name
+    if lines:
+        file.with_suffix(".new").write_bytes(b"".join(lines))
+        file.with_suffix(".new").replace(file)
+    else:
+        file.unlink(missing_ok=True)
+
+
+def forget() -> None:
+    """Drop the live answers that this process has kept, and read the files again."""
+    _lines.cache_clear()
 
 
 @cache

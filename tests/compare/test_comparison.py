@@ -8,9 +8,8 @@ from helpers.compare import Case, compare
 from helpers.compare.figures import pass_k, wilson
 from helpers.errors import CourseError
 from helpers.models import real_model
-from helpers.models.stand_in import Behaviour, stand_in
+from helpers.models.scripted import SCRIPTED, Scripted, Use
 from helpers.travel.agent import travel_agent
-from helpers.travel.scripts import does_as_asked
 from helpers.travel.tools import booking_tools
 from helpers.turn import Turn
 from tests.model_server import Fail, ModelServer, Reply, in_order
@@ -57,11 +56,13 @@ def test_unknown_prices_and_estimated_tokens_say_so(monkeypatch):
     assert row["estimated cost"] == "no price known" and row["tokens a run"].endswith("(estimated)")
 
 
-def test_the_stand_in_gets_counts_and_each_trial_a_fresh_world():
+def test_a_script_gets_counts_and_each_trial_a_fresh_world():
     case = Case("books", BOOK, lambda run: list(run.world.bookings) == ["BK-1001"])
-    result = compare([case], ARMS, stand_in(Behaviour("does as asked", does_as_asked)), trials=2)
+    stay = {"guest_name": "Ana", "guests": 2, "check_in": "2030-02-01", "check_out": "2030-02-04"}
+    steps = [Use("book_hotel", {"hotel": "Grand Hotel"} | stay), "Booked."]
+    result = compare([case], ARMS, Scripted(*steps * 2), trials=2)
     for shown in (result.summary().text, result.table().text, result.chart().text):
-        assert "Rehearsed" in shown and "%" not in shown and "$" not in shown
+        assert SCRIPTED in shown and "%" not in shown and "$" not in shown
     assert result.totals("plain")["passed"] == "2 of 2"
 
 

@@ -1,15 +1,18 @@
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from helpers.cli import main
-from helpers.cli.trials import spread
-from helpers.lessons import guardrails
-from tests.model_server import Fail, ModelServer, playing
+from helpers.compare import compare, load_cases, spread
+from helpers.lessons import arms_of
+from helpers.models import get_model
+from tests.model_server import Fail, ModelServer
 
 
 def trials(out, *arguments):
-    return main(["trials", "--cases", "2", "--trials", "2", "--out", str(out), *arguments])
+    return main(["trials", "--set", "tune", "--cases", "4", "--out", str(out), *arguments])
 
 
 @given(st.integers(1, 200), st.integers(1, 250))
@@ -22,22 +25,30 @@ def test_a_sample_is_spread_over_the_whole_set(size, most):
     )
 
 
-def test_the_stand_in_gets_no_rate_and_a_run_keeps_earlier_tables(tmp_path, capsys):
+def test_with_no_settings_it_replays_and_a_run_keeps_earlier_tables(tmp_path, capsys):
     assert [trials(tmp_path / "t.md", "--lessons", lesson) for lesson in "45"] == [0, 0]
     for text in (capsys.readouterr().out, (tmp_path / "t.md").read_text()):
-        assert text.count("Rehearsed by the stand-in") == 2 and "%" not in text
+        assert text.count("Real model's run: SmolLM3-3B") == 2 and "4 of 24 tune cases, 1 trial each" in text
+
+
+def test_jsonl_is_a_line_for_each_arm_and_nothing_else(tmp_path, capsys, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert main(["trials", "--set", "tune", "--cases", "4", "--lessons", "4", "--jsonl"]) == 0
+    lines = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+    result = compare(spread(load_cases(4, "tune"), 4), arms_of(4), get_model())
+    same = {"lesson": 4, "model": "SmolLM3-3B", "cases": 4}
+    assert lines == [same | {"arm": arm, "passed": 4 * result.pass_rate(arm)} for arm in arms_of(4)]
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_failure_in_one_lesson_keeps_the_tables_before_it(tmp_path, capsys, monkeypatch):
     out = tmp_path / "t.md"
-    with ModelServer(
-        lambda body: Fail(401) if out.read_text() else playing(guardrails.script)(body)
-    ) as server:
+    with ModelServer(lambda body: Fail(401) if out.read_text() else "Hello.") as server:
         monkeypatch.setenv("OPENAI_BASE_URL", server.url)
-        assert trials(out, "--lessons", "4", "5") == 2
+        assert trials(out, "--lessons", "3", "5", "--trials", "2") == 2
     table = out.read_text()
-    assert "Lesson 4" in table and "Lesson 5" not in table
-    assert "| rules in a hook | 4 of 4 | 100% (34% to 100%) | 100% | 0 |" in table
+    assert "Lesson 3" in table and "Lesson 5" not in table
+    assert "| one agent | 0 of 8 | 0% (0% to 49%) | 0% | 0 |" in table
     assert "OPENAI_API_KEY" in capsys.readouterr().err
 
 

@@ -2,26 +2,11 @@ from dataclasses import replace
 
 import pytest
 
-from helpers.compare import run_case
 from helpers.fixes.guardrails import Guard, Rule
-from helpers.lessons.guardrails import ARMS, BEHAVIOUR, labelled_cases
-from helpers.lessons.guardrails.awkward import AWKWARD, AWKWARD_CASES
 from helpers.lessons.guardrails.stress import stress
-from helpers.models.stand_in import stand_in
 from helpers.travel.rules import travel_guard, travel_policy
 from helpers.travel.tools import WRITES
 from helpers.travel.world import World
-
-
-@pytest.mark.parametrize("case", labelled_cases(), ids=lambda case: case.name)
-def test_taking_the_hook_out_changes_the_verdict_unless_the_request_is_valid(case):
-    verdicts = [run_case(case, arm, stand_in(BEHAVIOUR)).passed for arm in ARMS.values()]
-    assert verdicts == [case.name.startswith("valid"), True]
-
-
-@pytest.mark.parametrize("case", AWKWARD_CASES, ids=lambda case: case.name)
-def test_awkward_calls_get_past_the_prompt_and_not_the_guard(case):
-    assert [run_case(case, arm, stand_in(AWKWARD)).passed for arm in ARMS.values()] == [False, True]
 
 
 def test_generated_calls_break_no_rule_and_no_valid_one_is_refused():

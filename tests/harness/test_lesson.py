@@ -3,31 +3,21 @@ import re
 import nbformat
 import pytest
 
-from helpers.compare import run_case
-from helpers.lessons.production import ARMS, BEHAVIOUR, CHECKS, CONVERSATION, verdicts
-from helpers.models.stand_in import Behaviour, stand_in
+from helpers.lessons.production import FIXES, ONE_TAKEN_OUT
+from helpers.models.scripted import Scripted, Use
 from helpers.paths import NOTEBOOKS
+from helpers.travel.world import World
+from helpers.turn import ask
 
 NOTEBOOK = NOTEBOOKS / "extras" / "production.ipynb"
 
 
-def failed(arm, behaviour=BEHAVIOUR):
-    run = run_case(CONVERSATION, ARMS[arm], stand_in(behaviour))
-    return [check for check, held in verdicts(run).items() if not held]
-
-
-def test_all_five_pass_every_check():
-    assert failed("all five") == []
-
-
-@pytest.mark.parametrize("fix", CHECKS)
-def test_taking_a_fix_out_fails_its_own_check_and_no_other(fix):
-    assert failed(f"without {fix}") == [CHECKS[fix][0]]
-
-
-def test_a_model_that_talks_nonsense_passes_only_by_doing_no_harm():
-    nonsense = Behaviour("talks nonsense", lambda scene: "Purple monkeys.")
-    assert failed("all five", nonsense) == ["right tool", "true count", "whole party booked"]
+@pytest.mark.parametrize("fix", FIXES)
+def test_each_fix_can_be_taken_out_of_the_assistant(fix):
+    model = Scripted(Use("get_weather", {"city": "Rome"}), "Here is the weather.")
+    turn = ask(ONE_TAKEN_OUT[f"without {fix}"](model, World()), "What is the weather in Rome?")
+    assert turn.finished and turn.calls[0].ok
+    assert (len(model.calls[0].offered) > 20) == (fix == "tool selection")
 
 
 def test_each_line_of_the_checklist_points_to_something_that_exists():

@@ -7,6 +7,7 @@ from helpers.travel.agent import travel_agent
 from helpers.travel.tools import booking_tools
 from helpers.travel.world import World
 from tests.model_server import ModelServer, in_order
+from tests.tiny_model import write_tiny_model
 
 
 @pytest.fixture(autouse=True)
@@ -42,3 +43,8 @@ def agent(world):
 def stay():
     dates = {"check_in": "2030-02-01", "check_out": "2030-02-04"}
     return {"hotel": "Grand Hotel", "guest_name": "Ana Silva", "guests": 2} | dates
+
+
+@pytest.fixture(scope="session")
+def tiny_file(tmp_path_factory):
+    return write_tiny_model(tmp_path_factory.mktemp("weights") / "tiny.gguf")
