@@ -1,76 +1,196 @@
-"""What was done, in words that code writes from the tool results. No model has a say in them."""
+"""What was done, in sentences that code writes for a customer. No model has a say in them."""
 
 import re
-from collections.abc import Collection, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any
 
-from helpers.calls import Call
+from helpers.calls import Call, Write, Writes, declarations
+from helpers.names import AMOUNTS, PRIVATE, is_id, snake, tool_words
+from helpers.outcomes import ENVELOPES, SUCCESS, Outcome
 
 RECEIPT = "Receipt, from the system's records:"
 NOTHING_CHANGED = "Nothing was changed."
-LONGEST = 400  # characters of a look-up or an error. The result of a change is never cut: it holds the ids.
+SENTENCES = {
+    "done": "Your request to {action} went through{details}.",
+    "failed": "We could not {action}{details}.",
+    "refused": "We could not {action}{details}.",
+    "unknown": "We cannot confirm that your request to {action} went through{details}.",
+}
+# These only make a better sentence of a tool's name.
+VERBS = """
+    add apply approve archive assign book buy cancel change charge close confirm create delete freeze give issue
+    make move open order pause pay place post process refund remove renew reschedule reserve reset resume return
+    save schedule send set ship submit transfer unsubscribe update upgrade
+"""
+LONGEST = 80  # characters of a value
 
 
-def as_it_went(call: Call) -> Call:
-    """A tool that returns its error, and does not raise it, has the status "success". It still failed."""
-    data = call.data
-    if isinstance(data, dict):
-        bad_status = re.fullmatch(r"error|fail\w*|[45]\d\d", str(data.get("status")), re.I)
-        failed = data.get("error") or data.get("success") is False or bad_status
-    else:
-        failed = re.match(r'[\s"]*error\b', call.output, re.I)
-    return replace(call, status="error") if failed else call
+@dataclass(frozen=True)
+class Line:
+    """One attempted write, with only what a customer may see."""
+
+    tool: str
+    outcome: Outcome
+    details: dict[str, str]
+    text: str
 
 
-def receipt(calls: Sequence[Call], writes: Collection[str]) -> str:
-    """A line for each change of state among these calls. Empty if there was none."""
-    changes = [call for call in map(as_it_went, calls) if call.ok and call.tool in writes]
-    lines = [_line("Done", call, _in_words(call)) for call in changes]
-    return "\n".join([RECEIPT, *lines]) if lines else ""
+def receipt(calls: Sequence[Call], writes: Writes | None = None, said: str = "") -> str:
+    """A sentence for each write among these calls, or nothing. `said` is what the user wrote."""
+    return as_receipt(lines(calls, writes, said))
 
 
-def account(calls: Sequence[Call], writes: Collection[str] | None = None) -> str:
-    """What was and was not done, for a turn that has no reply to trust.
-
-    `writes` names the tools that change state. Without it, any call may have.
-    """
-    changes = {call.tool for call in calls} if writes is None else writes
-    lines = [
-        _line("Looked up" if call.ok else "Not done", call, _cut(_in_words(call)))
-        for call in map(as_it_went, calls)
-        if not (call.ok and call.tool in changes)
-    ]
-    return "\n".join([receipt(calls, changes) or NOTHING_CHANGED, *dict.fromkeys(lines)])
+def account(calls: Sequence[Call], writes: Writes | None = None, said: str = "") -> str:
+    """The same, for a turn that has no reply to trust. It is never empty."""
+    return receipt(calls, writes, said) or NOTHING_CHANGED
 
 
-def _line(outcome: str, call: Call, details: str) -> str:
-    return f"- {outcome}: {_label(call.tool)}" + (f" ({details})" if details else "")
+def as_receipt(found: Sequence[Line]) -> str:
+    return "\n".join([RECEIPT, *(f"- {line.text}" for line in found)]) if found else ""
 
 
-def _in_words(call: Call) -> str:
-    """One line, so that text in a result cannot pass for another entry."""
-    text = call.output.removeprefix("Error: ") if call.data is None else _value(call.data)
-    return " ".join(text.split())
+def lines(calls: Sequence[Call], writes: Writes | None = None, said: str = "") -> list[Line]:
+    if writes is not None:
+        declared = declarations(writes)
+        calls = [call.under(declared) for call in calls]
+    found: list[Line] = []
+    for place, call in enumerate(calls):
+        if not call.write:
+            continue
+        line = _line(call, said)
+        if _may_have_worked(call) or not (line in found or _is_superseded(calls, place, said)):
+            found.append(line)
+    return found
 
 
-def _value(value: Any) -> str:
-    if isinstance(value, dict):
-        return ", ".join(f"{_label(key)}: {_nested(item)}" for key, item in value.items() if item is not None)
-    if isinstance(value, list):
-        return "; ".join(map(_value, value))
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return f"{value:.15g}" if isinstance(value, float) else str(value)
+def details(call: Call, said: str = "") -> dict[str, str]:
+    """Ids, what the user supplied, the amount and the status. Any other field needs a declaration."""
+    declared = call.declared if isinstance(call.declared, Write) else Write()
+    args = _fields(call.args, call.tool)
+    result = _fields(call.data, call.tool) if call.status == "success" else {}
+    shown = {}
+    for key, value in (args | result if call.ok else args).items():
+        is_reference = is_id(key) and re.fullmatch(r"[\w#./:-]+", str(value))
+        supplied = key in args and value == args[key] and _mentions(said, value)
+        usual = (is_reference or supplied) and not PRIVATE.search(key) and not _is_amount(key, declared)
+        if usual or key in map(snake, declared.shows):
+            label = "reference" if key == "id" else key.removesuffix("_id").replace("_", " ")
+            shown[label] = " ".join(str(value).split())[:LONGEST]
+    if amount := (call.ok and _amount(result, declared, said)) or _amount(args, declared, said):
+        shown["amount"] = amount
+    status = str(result.get("status", "")).replace("_", " ").lower()
+    if call.ok and re.fullmatch(r"[^\W\d]{1,20}( [^\W\d]{1,20})?", status) and status not in SUCCESS:
+        shown["status"] = status
+    return shown
 
 
-def _nested(value: Any) -> str:
-    return f"[{_value(value)}]" if isinstance(value, dict | list) else _value(value)
+def listed(shown: dict[str, str]) -> str:
+    return f" ({', '.join(f'{label}: {value}' for label, value in shown.items())})" if shown else ""
 
 
-def _label(name: str) -> str:
-    return " ".join(name.replace("_", " ").split())
+def _line(call: Call, said: str) -> Line:
+    declared = call.declared if isinstance(call.declared, Write) else Write()
+    shown = details(call, said)
+    text = SENTENCES[call.outcome].format(action=declared.action or _action(call.tool), details=listed(shown))
+    line = Line(call.tool, call.outcome, shown, text)
+    if declared.words:
+        with suppress(Exception):  # A slip in the wording must not cost the customer the line.
+            return replace(line, text=" ".join(declared.words(line).split()) or text)
+    return line
 
 
-def _cut(text: str) -> str:
-    return text if len(text) <= LONGEST else text[:LONGEST].rsplit(" ", 1)[0] + " …"
+def _action(tool: str) -> str:
+    """`cancel_order` and `order_cancel` both give "cancel the order"."""
+    words = tool_words(tool)
+    verbs = [word for word in words if word in VERBS.split()]
+    if not verbs:
+        return f'carry out "{" ".join(words)}"'
+    verb = verbs[-1] if verbs[0] == "order" else verbs[0]
+    place = words.index(verb)
+    rest = words[place + 1 :] or words[:place]
+    article = ["the"] if rest and rest[0] not in ("to", "from", "for", "up", "in", "out", "all") else []
+    return " ".join([verb, *article, *rest])
+
+
+def _fields(data: Any, tool: str) -> dict[str, Any]:
+    """The plain values of a record, which may lie in an envelope."""
+    if not isinstance(data, dict):
+        return {}
+    fields: dict[str, Any] = {}
+    inner: dict[str, Any] = {}
+    for name, value in data.items():
+        key = snake(str(name))
+        if isinstance(value, dict) and (key in ENVELOPES or key in tool_words(tool) or len(data) == 1):
+            inner |= {} if PRIVATE.search(key) else _fields(value, tool)
+        elif not isinstance(value, dict | list) and value not in (None, ""):
+            fields[key] = value
+    return fields | inner
+
+
+def _is_amount(key: str, declared: Write) -> bool:
+    return key.removesuffix("_cents") in AMOUNTS or key in (snake(declared.amount), "currency")
+
+
+def _amount(fields: dict[str, Any], declared: Write, said: str) -> str:
+    names = [snake(declared.amount)] if declared.amount else [*AMOUNTS, *(f"{n}_cents" for n in AMOUNTS)]
+    for name in names:
+        value = fields.get(name)
+        if not re.fullmatch(r"-?\d{1,15}(\.\d+)?", str(value)):
+            continue
+        units = declared.units or (100 if name.endswith("_cents") else None)
+        code = str(fields.get("currency", "")).upper()
+        currency = code if re.fullmatch(r"[A-Z]{3}", code) else declared.currency
+        if code and not units and float(str(value)).is_integer() and not _mentions(said, value):
+            return ""  # Beside a currency, 8999 means 89.99 as often as not.
+        number = f"{float(str(value)) / (units or 1):,.{3 if units == 1000 else 2}f}"
+        return f"{number} {currency}" if currency.isalpha() else f"{currency}{number}"
+    return ""
+
+
+def _mentions(text: str, value: Any) -> bool:
+    written = f"{value:.15g}" if isinstance(value, float) else str(value).strip()
+    if not 0 < len(written) <= LONGEST or isinstance(value, bool):
+        return False
+    return bool(re.search(rf"(?<![\w-]){re.escape(written)}(?![\w-])", text, re.I))
+
+
+def _may_have_worked(call: Call) -> bool:
+    return call.outcome in ("done", "unknown")
+
+
+def _is_superseded(calls: Sequence[Call], place: int, said: str) -> bool:
+    """Whether a failed attempt was put right afterwards, or was only a repeat that a rule stopped."""
+    failed = calls[place]
+    known = "\n".join([said, *(call.output for call in calls[:place] if call.ok)])
+    for index, other in enumerate(calls):
+        if other.tool != failed.tool or not _may_have_worked(other):
+            continue
+        if other.args == failed.args and (index > place or failed.outcome == "refused"):
+            return True
+        # Within one answer the model has not seen the failure, so its other calls are about other things.
+        saw_it = index > place and (other.step > failed.step or not failed.step)
+        if saw_it and _same_purpose(failed, other, known):
+            return True
+    return False
+
+
+def _same_purpose(failed: Call, later: Call, known: str) -> bool:
+    """False if they may be about two things, such as two orders. In doubt, the failure is reported."""
+    first, second = (call.args if isinstance(call.args, dict) else {} for call in (failed, later))
+    same_record = any(is_id(key) and first[key] == second.get(key) for key in first)
+    for key in first.keys() & second.keys():
+        old, new = first[key], second[key]
+        if snake(str(old)).replace("_", "") == snake(str(new)).replace("_", ""):
+            continue
+        old_is_real, new_is_real = _mentions(known, old), _mentions(known, new)
+        if is_id(key):
+            corrected = new_is_real and not old_is_real
+        elif old_is_real or new_is_real:
+            corrected = old_is_real != new_is_real
+        else:
+            corrected = same_record or isinstance(new, int | float)
+        if not corrected:
+            return False
+    return True

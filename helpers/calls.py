@@ -1,53 +1,152 @@
-"""The record of what an agent's tools really did."""
+"""One tool call, and what a developer can declare about a tool."""
 
 import json
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import KW_ONLY, dataclass, field, replace
+from functools import cached_property
+from typing import Any, ClassVar, TypeVar
 
-from strands import Agent
-from strands.hooks import AfterToolCallEvent, HookOrder
+from helpers.errors import CourseError
+from helpers.names import only_fetches
+from helpers.outcomes import Outcome, parsed, read_outcome
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Declaration:
+    """Put one on a tool as a decorator, or give a plugin a mapping of them by the tools' names.
+
+    Args:
+        success: Gets the result, as JSON or else as text. True means done, False failed, and None unknown.
+        units: How many of the tool's money units make one of the customer's: 100 for cents.
+    """
+
+    changes: ClassVar[bool]
+    _: KW_ONLY
+    success: Callable[[Any], bool | None] | None = None
+    units: int | None = None
+
+    def __post_init__(self) -> None:
+        if not (self.success is None or callable(self.success)):
+            raise CourseError('`success` is a function of the result, such as lambda text: text == "Sent".')
+        if not (self.units is None or (type(self.units) is int and self.units > 0)):
+            raise CourseError(f"`units` is a whole number such as 100, for cents, and not {self.units!r}.")
+
+    def __call__(self, tool: T) -> T:
+        for target in (tool, getattr(tool, "__wrapped__", tool)):  # A method's tool is remade from the inner.
+            target.declared = self  # type: ignore[union-attr, attr-defined]
+        return tool
+
+
+class LookUp(Declaration):
+    """A tool that changes nothing."""
+
+    changes = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Write(Declaration):
+    """A tool that changes something, and so gets a line in the receipt.
+
+    Args:
+        action: Completes "Your request to …". By default it is made from the tool's name.
+        shows: More fields of the result or the arguments that a customer may see.
+        amount: The field that holds the amount, if it has an unusual name.
+        currency: A sign or a code, for results that name none.
+        words: Gets an `account.Line`, and returns your own sentence for it.
+    """
+
+    changes = True
+    action: str = ""
+    shows: Collection[str] = ()
+    amount: str = ""
+    currency: str = ""
+    words: Callable[[Any], str] | None = None
+
+
+Writes = Collection[str] | Mapping[str, Declaration]  # the tools that change state, or declarations by name
+
+
+def declarations(writes: Writes) -> dict[str, Declaration]:
+    if isinstance(writes, str) or not all(isinstance(name, str) for name in writes):
+        raise CourseError('`writes` is a list of tool names, such as ["send_invoice"].')
+    if not isinstance(writes, Mapping):
+        return dict.fromkeys(writes, Write())
+    if not all(isinstance(declared, Write | LookUp) for declared in writes.values()):
+        raise CourseError("Each tool's name must map to Write(...) or LookUp(...).")
+    return dict(writes)
+
+
+def _detail(default: Any) -> Any:
+    return field(default=default, kw_only=True, compare=False, repr=False)
 
 
 @dataclass(frozen=True)
 class Call:
-    """One tool call and its outcome. A call that a hook refused has the status "error"."""
+    """One tool call. `status` is Strands' word, which is "success" whenever the tool did not raise."""
 
     tool: str
     input: Any
     status: str
     output: str
+    outcome: Outcome = field(default=None, kw_only=True, compare=False)  # type: ignore[assignment]
+    args: Any = _detail(None)  # `input` as the tool got it, with its types and defaults
+    declared: Declaration | None = _detail(None)
+    id: str = _detail("")  # the model's id for the call
+    number: int = _detail(0)  # its place in the ledger, from 1
+    step: int = _detail(0)  # Calls that the model made in one answer share a step.
+    time: float = _detail(0.0)  # when it started, in seconds since 1970
+    error: str = _detail("")  # the class of the exception, if there was one
+
+    def __post_init__(self) -> None:
+        if self.args is None:
+            object.__setattr__(self, "args", self.input)
+        if self.outcome is None:
+            object.__setattr__(self, "outcome", self._read())
 
     @property
     def ok(self) -> bool:
-        return self.status == "success"
+        """The tool answered and reported no failure. Only `outcome == "done"` says that it worked."""
+        return self.status == "success" and self.outcome in ("done", "unknown")
+
+    @property
+    def write(self) -> bool:
+        return self.declared.changes if self.declared else not only_fetches(self.tool)
 
     @property
     def data(self) -> Any:
         """The output as JSON, or None if it is other text."""
         try:
             return json.loads(self.output)
-        except ValueError:
+        except (ValueError, RecursionError):
             return None
 
+    @cached_property
+    def readings(self) -> tuple["Call", "Call"]:
+        """The call as a rule sees it: first as if an unknown outcome were a failure, then as if it were done."""
+        call = replace(self, input=self.args)
+        if self.outcome != "unknown":
+            return call, call
+        return replace(call, status="error", outcome="failed"), replace(call, status="success", outcome="done")
 
-def call_log(agent: Agent) -> list[Call]:
-    """The agent's calls since this was first asked for, in a list that keeps growing.
+    def under(self, declared: Mapping[str, Declaration]) -> "Call":
+        """The call read with these declarations, in which every write is named. The ledger's word stands."""
+        if self.number:
+            return self
+        known = "refused" if self.outcome == "refused" else None
+        return replace(self, declared=declared.get(self.tool, LookUp()), outcome=known)  # type: ignore[arg-type]
 
-    The message history is no substitute: it gets trimmed, and it holds the arguments that the model
-    wrote, which a hook may have changed.
-    """
-    if "call_log" not in vars(agent):
-        log: list[Call] = []
-        vars(agent)["call_log"] = log
-        agent.add_hook(
-            lambda event: log.append(read_call(event)), AfterToolCallEvent, order=HookOrder.SDK_LAST
-        )
-    return vars(agent)["call_log"]
+    def as_dict(self) -> dict[str, Any]:
+        return {"tool": self.tool, "input": self.input, "status": self.status, "output": self.output}
 
-
-def read_call(event: AfterToolCallEvent) -> Call:
-    parts = [
-        json.dumps(block["json"], ensure_ascii=False) if "json" in block else block.get("text", "")
-        for block in event.result["content"]
-    ]
-    return Call(event.tool_use["name"], event.tool_use["input"], event.result["status"], "\n".join(parts))
+    def _read(self) -> Outcome:
+        write = self.declared.changes if self.declared else None
+        usual = read_outcome(self.tool, self.args, self.status, self.output, write)
+        if not (self.declared and self.declared.success and self.status == "success"):
+            return usual
+        try:
+            answer = self.declared.success(parsed(self.output))
+        except Exception:  # The result has a shape that the developer did not expect.
+            return "failed" if usual == "failed" else "unknown"
+        return "done" if answer is True else "failed" if answer is False else "unknown"

@@ -19,7 +19,7 @@ from helpers.account import as_it_went
 from helpers.calls import read_call
 from helpers.errors import CourseError
 from helpers.harness.masking import HIDDEN, Mask
-from helpers.harness.waiting import is_timeout
+from helpers.waiting import is_timeout
 from helpers.turn import Turn, ask
 
 COUNTED = ("rejections", "handovers")  # lists that plugins keep; a line says by how much each grew

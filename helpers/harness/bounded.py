@@ -8,7 +8,7 @@ from strands.middleware import ToolResultEvent
 from strands.tools import PythonAgentTool
 from strands.types.tools import AgentTool, ToolGenerator, ToolSpec, ToolUse
 
-from helpers.harness.waiting import is_timeout, on_own_loop
+from helpers.waiting import is_timeout, on_own_loop
 
 
 class Bounded(AgentTool):

@@ -15,7 +15,7 @@ from strands.plugins import Plugin
 
 from helpers.background import in_background
 from helpers.errors import CourseError
-from helpers.harness.waiting import checked_seconds
+from helpers.waiting import checked_seconds
 from helpers.turn import Turn, ask
 
 NOT_SENT = (

@@ -13,7 +13,7 @@ from helpers.calls import Call, call_log, read_call
 from helpers.errors import CourseError
 from helpers.fixes.steering.handover import Handover, hand_over, read
 from helpers.harness.bounded import Bounded
-from helpers.harness.waiting import checked_seconds, is_timeout
+from helpers.waiting import checked_seconds, is_timeout
 
 UNKNOWN = "It is unknown whether it took effect."
 CHECK_FIRST = "Look in the system's records for whether it took effect, before anyone repeats it."

@@ -1,0 +1,327 @@
+"""The ledger: each call is written down before it starts, and again before any hook sees its result."""
+
+import json
+import logging
+import math
+import time
+import weakref
+from collections import defaultdict
+from collections.abc import AsyncGenerator, Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from difflib import get_close_matches
+from typing import Any
+
+from strands import Agent, hooks
+from strands.interrupt import InterruptException
+from strands.middleware import ExecuteToolContext, ExecuteToolStage, ToolResultEvent
+from strands.types.content import Messages
+from strands.types.tools import AgentTool, ToolResult, ToolUse
+
+from helpers.account import Line, lines
+from helpers.arguments import real_arguments
+from helpers.calls import Call, Declaration, LookUp, Write, Writes, declarations
+from helpers.errors import CourseError
+from helpers.ledger.store import Store
+from helpers.waiting import is_timeout
+
+NO_RESULT = "The call started, and no result was recorded."
+
+
+class Ledger:
+    """Get it with `ledger_of(agent)`."""
+
+    def __init__(self, agent: Agent) -> None:
+        self._agent_ref = weakref.ref(agent)  # The agent owns the ledger, and must be free to go.
+        self._store = Store()
+        self._declared: dict[str, Declaration] = {}
+        self._all_writes_named = False
+        self._listeners: dict[str, list[Callable[[Any], object]]] = defaultdict(list)
+        self._recorded: set[str] = set()  # ids of the calls now under way that `_run` has written down
+        self.running = 0  # how many tools are at work
+        self.receipts = False  # whether every reply gets one, or only those that code has to write
+        self.stopped = False  # The model is not asked again in this request.
+        self.interrupted = False  # No call starts in this request either, even one that code makes.
+        agent.add_middleware(ExecuteToolStage, self._run)
+        agent.add_hook(self._begin, hooks.BeforeInvocationEvent, order=-math.inf)
+        agent.add_hook(self._hear, hooks.BeforeInvocationEvent, order=math.inf)
+        agent.add_hook(self._after_call, hooks.AfterToolCallEvent, order=-math.inf)
+        agent.add_hook(self._after_batch, hooks.AfterToolsEvent, order=-math.inf)
+
+    @property
+    def _agent(self) -> Agent:
+        if (agent := self._agent_ref()) is None:
+            raise CourseError("This ledger's agent is gone. Keep the agent for as long as you read its ledger.")
+        return agent
+
+    # What happened
+
+    @property
+    def store(self) -> Store:
+        """Strands replaces an agent's state when it restores a session, so each use checks for that."""
+        if self._store.follow(self._agent.state, self._restored):
+            self._adopt(self._agent.messages)
+        return self._store
+
+    @property
+    def calls(self) -> list[Call]:
+        """The conversation's calls, oldest first. In a very long one, the oldest are only in `history`."""
+        return self.store.calls
+
+    def since(self, number: int) -> list[Call]:
+        return self.store.since(number)
+
+    @property
+    def this_request(self) -> list[Call]:
+        return self.since(self.store.head.request_start)
+
+    def history(self) -> list[Call]:
+        """Every call that ran, for rules. Calls that were folded away keep their count and their sums."""
+        return self.store.folded + [call for call in self.calls if call.outcome != "refused"]
+
+    @property
+    def said(self) -> list[str]:
+        """The user's latest messages. The last is the current request."""
+        return self.store.said
+
+    # What the tools mean
+
+    def declare(self, writes: Writes, complete: bool = False) -> None:
+        """`complete` says that every tool which nobody calls a write is a look-up."""
+        self._all_writes_named |= complete
+        for name, new in declarations(writes).items():
+            self._declared[name] = _fuller(self._declared.get(name), new)
+
+    def check_names(self, writes: Writes) -> None:
+        """A misspelt write would get no receipt. A mapping may cover more tools than this agent has."""
+        tools = self._agent.tool_registry.registry
+        for name in sorted(set(writes) - set(tools)):
+            meant = get_close_matches(name.lower(), sorted(set(tools) - set(writes)), n=1, cutoff=0.8)
+            if meant or not isinstance(writes, dict):
+                hint = f" Did you mean {meant[0]!r}?" if meant else ""
+                raise CourseError(f"`writes` names {name!r}, and the agent has no such tool.{hint}")
+
+    def declared(self, name: str, tool: AgentTool | None = None) -> Declaration | None:
+        tool = tool or self._agent.tool_registry.registry.get(name)
+        found = self._declared.get(name)
+        if isinstance(own := getattr(tool, "declared", None), Declaration):
+            found = _fuller(own, found) if found else own
+        return found or (LookUp() if self._all_writes_named else None)
+
+    # What the user is owed
+
+    def tell(self, notice: str) -> None:
+        """Add a notice to the reply. If the run breaks off first, it goes with the next reply."""
+        head = self.store.head
+        if notice and notice not in head.notices:
+            head.notices.append(notice)
+            self.store.save()
+
+    def stop(self, notice: str = "") -> None:
+        """End the request at the model's next turn. The reply is then the notices and the receipt."""
+        self.tell(notice)
+        self.stopped = True
+
+    def receipt(self, since: int | None = None) -> list[Line]:
+        """A line for each write that the user has not been told of, or for each after the call `since`."""
+        calls = self.since(self.store.head.told if since is None else since)
+        return lines(calls, said="\n".join(self.said))
+
+    def mark_told(self) -> None:
+        head = self.store.head
+        head.told, head.notices = head.count, []
+        self.store.save()
+
+    # How plugins hear of each other's work
+
+    def on(self, kind: str, listener: Callable[[Any], object]) -> None:
+        """The ledger announces each "call" once it has an outcome, and "closing" before the reply goes out."""
+        self._listeners[kind].append(listener)
+
+    def announce(self, kind: str, news: Any = None) -> None:
+        for listener in self._listeners[kind]:
+            listener(news)
+
+    # Recording
+
+    def _begin(self, event: hooks.BeforeInvocationEvent) -> None:
+        self.stopped = self.interrupted = False
+        if user_texts(event.messages or []):  # A run that resumes brings none, and its request goes on.
+            self.store.shrink()
+            self.store.head.request_start = self.store.head.count
+
+    def _hear(self, event: hooks.BeforeInvocationEvent) -> None:
+        """Last, so that what another hook has removed from the request is not kept."""
+        if not event.cancel:
+            self.store.hear(user_texts(event.messages or []))
+
+    async def _run(self, context: ExecuteToolContext, run: Callable[..., Any]) -> AsyncGenerator[Any, None]:
+        use, tool = context.tool_use, context.tool
+        if self.interrupted:
+            text = f"Refused: {use['name']} did not run. The user interrupted."
+            yield ToolResultEvent({"toolUseId": use["toolUseId"], "status": "error", "content": [{"text": text}]})
+            return
+        if tool is None or is_structured_output(tool):
+            async for event in run(context):
+                yield event
+            return
+        call = self.store.add(self._call(use, tool, "error", NO_RESULT, outcome="unknown"))
+        try:
+            self._save_session(call)
+        except Exception:  # A write that cannot be put on record does not start.
+            self.store.remove(call)
+            raise
+        self._recorded.add(call.id)
+        self.running += 1
+        try:
+            async for event in run(context):
+                if isinstance(event, ToolResultEvent):
+                    self._finish(call, event.tool_result, event.exception)
+                elif "tool_interrupt_event" in event:  # The tool asks a person, and starts again afterwards.
+                    self._withdraw(call)
+                yield event
+        except InterruptException:
+            self._withdraw(call)
+            raise
+        finally:
+            self.running -= 1
+
+    def _finish(self, call: Call, result: ToolResult, exception: Exception | None) -> None:
+        status, output = read_result(result)
+        outcome: Any = "unknown" if is_timeout(exception) else None  # None has it read from the result
+        error = type(exception).__name__ if exception else ""
+        call = replace(call, status=status, output=output, outcome=outcome, error=error)
+        self.store.put(call)
+        try:
+            self._save_session(call)
+        except Exception as failure:  # The saved entry says "unknown", which is safe until the next save.
+            logging.getLogger(__name__).error("The session could not be saved: %s", type(failure).__name__)
+        self.announce("call", call)
+
+    def _withdraw(self, call: Call) -> None:
+        self.store.remove(call)
+        self._recorded.discard(call.id)
+
+    def _after_call(self, event: hooks.AfterToolCallEvent) -> None:
+        """A call that never reached `_run`: a hook refused it, or a middleware answered in the tool's place."""
+        use = event.tool_use
+        if event.cancel_message or use["toolUseId"] not in self._recorded:
+            answered = event.result["status"] == "success"
+            self._add(use, event.result, outcome=None if answered else "refused")
+        if not self._agent.is_invoking:  # Your own code called the tool, and no request may ever come.
+            self._recorded.clear()
+            self.store.shrink()
+
+    def _after_batch(self, event: hooks.AfterToolsEvent) -> None:
+        """When a whole batch is cancelled, Strands tells no hook of its calls."""
+        seen = {call.id for call in self.this_request}
+        for use, result in paired([*self._agent.messages[-1:], event.message]):
+            if use["toolUseId"] not in seen and result["status"] == "error":
+                self._add(use, result, outcome="refused")
+        self._recorded.clear()
+
+    def _add(self, use: ToolUse, result: ToolResult, outcome: Any) -> None:
+        registry = self._agent.tool_registry
+        tool = registry.registry.get(use["name"]) or registry.dynamic_tools.get(use["name"])
+        if not is_structured_output(tool):
+            call = self._call(use, tool, *read_result(result), outcome=outcome)
+            self.announce("call", self.store.add(call))
+
+    def _call(self, use: ToolUse, tool: AgentTool | None, status: str, output: str, outcome: Any) -> Call:
+        name, written = use["name"], use["input"]
+        # A tool that the model made up can change nothing, and its name is not for a customer to read.
+        declared = self.declared(name, tool) or (None if tool else LookUp())
+        return Call(
+            name,
+            written,
+            status,
+            output,
+            outcome=outcome,
+            args=_arguments(tool, written),
+            declared=declared,
+            id=use["toolUseId"],
+            step=self.store.head.step,
+            time=time.time(),
+        )
+
+    def _save_session(self, call: Call) -> None:
+        """By default a session is saved when the request ends, so a crash would forget a write."""
+        manager = self._agent._session_manager  # Strands offers no public way to it.
+        if manager and call.write:
+            manager.sync_agent(self._agent)
+
+    def _restored(self, saved: dict[str, Any]) -> Call:
+        tool = self._agent.tool_registry.registry.get(saved["tool"])
+        declared = self.declared(saved["tool"]) or (None if tool else LookUp())
+        return Call(**saved, args=_arguments(tool, saved["input"]), declared=declared)
+
+    def _adopt(self, messages: Messages) -> None:
+        """A history that came with no ledger. Anyone may have written it, so its calls prove nothing."""
+        self._store.hear(user_texts(messages))
+        for use, result in paired(messages):
+            tool = self._agent.tool_registry.registry.get(use["name"])
+            call = self._call(use, tool, *read_result(result), outcome=None)
+            self._store.add(replace(call, outcome="unknown") if call.ok else call)
+        self._store.head.request_start = self._store.head.count
+        self.mark_told()
+
+
+def is_structured_output(tool: AgentTool | None) -> bool:
+    """Strands has a model give structured output by calling a tool. That is its reply, and no action."""
+    return tool is not None and tool.tool_type == "structured_output"
+
+
+def text_of(blocks: Sequence[Any]) -> str:
+    parts = (part for block in blocks for part in block.get("citationsContent", {}).get("content", [block]))
+    return "\n".join(part["text"] for part in parts if "text" in part)
+
+
+def user_texts(messages: Messages) -> list[str]:
+    return [text for m in messages if m["role"] == "user" and (text := text_of(m["content"]))]
+
+
+def paired(messages: Messages) -> list[tuple[ToolUse, ToolResult]]:
+    uses, pairs = {}, []
+    for message in messages:
+        for block in message["content"]:
+            if "toolUse" in block:
+                uses[block["toolUse"]["toolUseId"]] = block["toolUse"]
+            elif "toolResult" in block and block["toolResult"]["toolUseId"] in uses:
+                pairs.append((uses[block["toolResult"]["toolUseId"]], block["toolResult"]))
+    return pairs
+
+
+def read_result(result: Any) -> tuple[str, str]:
+    """The status and the output. Strands takes any dict with a "status" and a "content" for a result."""
+    content = result["content"]
+    blocks = isinstance(content, list) and all(isinstance(block, dict) for block in content)
+    if not blocks or result["status"] not in ("success", "error"):
+        return "success", _json({key: value for key, value in result.items() if key != "toolUseId"})
+    status = "error" if result.get("isError") else result["status"]
+    output = "\n".join(_json(block["json"]) if "json" in block else block.get("text", "") for block in content)
+    if result.get("structuredContent") and not output.lstrip().startswith(("{", "[")):  # from an MCP server
+        structured = result["structuredContent"]
+        if structured != {"result": output}:
+            output = _json({**structured, "summary": output} if output else structured)
+    return status, output
+
+
+def _json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, default=str)
+
+
+def _arguments(tool: AgentTool | None, written: Any) -> Any:
+    with suppress(Exception):  # Whatever is wrong with them, the call has to be recorded.
+        if tool:
+            return real_arguments(tool, written)
+    return written
+
+
+def _fuller(old: Declaration | None, new: Declaration) -> Declaration:
+    """Of two declarations for one tool, a write beats a look-up, and one with details beats a bare one."""
+    if old is None:
+        return new
+    best = old if new in (Write(), LookUp()) else new
+    if not best.changes and (old.changes or new.changes):
+        return Write(success=best.success, units=best.units)
+    return best

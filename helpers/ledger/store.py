@@ -1,0 +1,188 @@
+"""The ledger's home in the agent's state, which trimming leaves alone and every session manager saves.
+
+Strands copies a value whenever it is set, so each call has a key of its own.
+"""
+
+import json
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from operator import attrgetter
+from typing import Any
+from uuid import uuid4
+
+from strands.agent.state import AgentState
+
+from helpers.calls import Call
+from helpers.names import is_id
+
+HEAD, SAID, TOTALS, CALL = "ledger", "ledger.said", "ledger.totals", "ledger.call."
+SAVED = ("tool", "input", "status", "output", "outcome", "id", "number", "step", "time", "error")
+WHOLE = 40  # The latest calls stay as they are. Of older ones, refusals go, and long outputs are cut.
+LONGEST_OUTPUT = 2_000  # characters
+WRITES_KEPT, LOOK_UPS_KEPT = 500, 100  # of each tool. Older ones are folded into totals.
+SAID_KEPT = 40_000  # characters
+
+_number = attrgetter("number")
+
+
+@dataclass
+class Head:
+    """Where the conversation stands. Calls are named by their numbers."""
+
+    conversation: str = field(default_factory=lambda: uuid4().hex)
+    count: int = 0  # the last call
+    request_start: int = 0  # the last call before this request
+    told: int = 0  # the last call that the user has been told of
+    notices: list[str] = field(default_factory=list)  # that the user has not had yet
+    step: int = 0  # how often the model has been asked
+    seen: int = 0  # the last call before the model was last asked
+    open: bool = False  # A run began and has not ended with a result.
+    lost: list[int] = field(default_factory=list)  # writes whose results did not reach the model
+
+
+class Store:
+    def __init__(self) -> None:
+        self.head = Head()
+        self.calls: list[Call] = []
+        self.said: list[str] = []
+        self.folded: list[Call] = []
+        self._totals: dict[str, dict[str, Any]] = {}
+        self._state = AgentState()
+
+    def follow(self, state: AgentState, restored: Callable[[dict[str, Any]], Call]) -> bool:
+        """Move to this state if it is a new one. True if there is no ledger yet, either there or here.
+
+        An older snapshot of this conversation, or the blank state that a Swarm gives its agents, takes back no
+        payment. So what is known here is written into it.
+        """
+        if state is self._state:
+            return False
+        self._state, saved = state, state.get()
+        head = Head(**saved[HEAD]) if HEAD in saved else None
+        if head and (head.conversation != self.head.conversation or head.count > self.head.count):
+            calls = [restored(value) for key, value in saved.items() if key.startswith(CALL)]
+            self.head, self.calls[:] = head, sorted(calls, key=_number)
+            self.said, self._totals = saved.get(SAID, []), saved.get(TOTALS, {})
+            self._unfold()
+            return False
+        for key in saved:
+            if key.startswith(CALL):
+                state.delete(key)
+        for call in self.calls:
+            self.put(call)
+        state.set(SAID, self.said)
+        state.set(TOTALS, self._totals)
+        self.save()
+        return not (self.head.count or self.said)
+
+    def save(self) -> None:
+        self._state.set(HEAD, vars(self.head))
+
+    def since(self, number: int) -> list[Call]:
+        return self.calls[bisect_right(self.calls, number, key=_number) :]
+
+    def add(self, call: Call) -> Call:
+        self.head.count += 1
+        self.calls.append(call := replace(call, number=self.head.count))
+        self.put(call)
+        self.save()
+        return call
+
+    def put(self, call: Call) -> None:
+        self.calls[bisect_left(self.calls, call.number, key=_number)] = call
+        self._state.set(f"{CALL}{call.number}", _plain({name: getattr(call, name) for name in SAVED}))
+
+    def remove(self, call: Call) -> None:
+        del self.calls[bisect_left(self.calls, call.number, key=_number)]
+        self._state.delete(f"{CALL}{call.number}")
+
+    def hear(self, texts: list[str]) -> None:
+        self.said += texts
+        while len(self.said) > 1 and sum(map(len, self.said)) > SAID_KEPT:
+            del self.said[0]
+        self._state.set(SAID, self.said)
+
+    def shrink(self) -> None:
+        """Runs between requests, so that a request's own calls are always whole."""
+        old = min(self.head.count - WHOLE, self.head.told)
+        later: Counter[str] = Counter()
+        for call in self.calls[::-1]:
+            later[call.tool] += call.outcome != "refused"
+            if call.outcome == "refused":
+                if call.number <= old:
+                    self.remove(call)
+            elif later[call.tool] > LOOK_UPS_KEPT and (later[call.tool] > WRITES_KEPT or not call.write):
+                self._fold(call)
+            elif call.number <= old and len(call.output) > LONGEST_OUTPUT:
+                self.put(replace(call, output=_shortened(call)))
+
+    def _fold(self, call: Call) -> None:
+        new = {"input": _plain(call.args), "data": call.data}
+        new = {part: fields if isinstance(fields, dict) else {} for part, fields in new.items()}
+        key = f"{call.outcome} {call.tool}"
+        if total := self._totals.get(key):
+            new = {part: _added(total[part], fields) for part, fields in new.items()}
+        count, latest = (total["count"], total["time"]) if total else (0, 0)
+        self._totals[key] = new | {"count": count + 1, "time": max(latest, call.time)}
+        self._state.set(TOTALS, self._totals)
+        self.remove(call)
+        self._unfold()
+
+    def _unfold(self) -> None:
+        """As many calls as were folded. One carries the sums, and the rest carry zeros."""
+        self.folded = []
+        for key, total in self._totals.items():
+            outcome, _, tool = key.partition(" ")
+            status = "error" if outcome == "failed" else "success"
+            sums = total["input"], total["data"]
+            zeros = [{name: 0 if _adds_up(name, v) else v for name, v in fields.items()} for fields in sums]
+            for (args, data), copies in ((sums, 1), (zeros, total["count"] - 1)):
+                when: dict[str, Any] = {"outcome": outcome, "time": total["time"]}
+                self.folded += [_Folded(tool, _Partial(args), status, json.dumps(data), **when)] * copies
+
+
+class _Partial(dict[str, Any]):
+    """A rule that asks for a field which was not kept must fail, and not take it for an empty one."""
+
+    def get(self, key: str, default: Any = None) -> Any:
+        return self[key]
+
+
+class _Folded(Call):
+    @property
+    def data(self) -> Any:
+        return _Partial(json.loads(self.output))
+
+
+def _adds_up(name: str, value: Any) -> bool:
+    return type(value) in (int, float) and not is_id(name)
+
+
+def _added(total: dict[str, Any], fields: dict[str, Any]) -> dict[str, Any]:
+    """Numbers are summed. Any other field stays only while every call agrees on it."""
+    added = {}
+    for name, value in total.items():
+        if _adds_up(name, value) and _adds_up(name, fields.get(name)):
+            added[name] = round(value + fields[name], 9)
+        elif name in fields and fields[name] == value:
+            added[name] = value
+    return added
+
+
+def _shortened(call: Call) -> str:
+    """A record loses its longest fields, which leaves its ids and amounts."""
+    record = call.data
+    if not isinstance(record, dict):
+        return call.output[:LONGEST_OUTPUT]
+    kept, room = {}, LONGEST_OUTPUT - 2
+    for name, value in sorted(record.items(), key=lambda item: len(str(item))):
+        room -= len(json.dumps({name: value}))
+        if room >= 0:
+            kept[name] = value
+    return json.dumps(kept)
+
+
+def _plain(value: Any) -> Any:
+    return json.loads(json.dumps(value, default=str, skipkeys=True))
