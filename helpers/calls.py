@@ -6,6 +6,8 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar, TypeVar
 
+from strands.hooks import AfterToolCallEvent
+
 from helpers.errors import CourseError
 from helpers.names import only_fetches
 from helpers.outcomes import Outcome, parsed, read_outcome
@@ -128,7 +130,9 @@ class Call:
         call = replace(self, input=self.args)
         if self.outcome != "unknown":
             return call, call
-        return replace(call, status="error", outcome="failed"), replace(call, status="success", outcome="done")
+        return replace(call, status="error", outcome="failed"), replace(
+            call, status="success", outcome="done"
+        )
 
     def under(self, declared: Mapping[str, Declaration]) -> "Call":
         """The call read with these declarations, in which every write is named. The ledger's word stands."""
@@ -150,3 +154,29 @@ class Call:
         except Exception:  # The result has a shape that the developer did not expect.
             return "failed" if usual == "failed" else "unknown"
         return "done" if answer is True else "failed" if answer is False else "unknown"
+
+
+def read_call(event: AfterToolCallEvent) -> Call:
+    """The call that a hook of your own is told of."""
+    return Call(event.tool_use["name"], event.tool_use["input"], *read_result(event.result))
+
+
+def read_result(result: Any) -> tuple[str, str]:
+    """The status and the output. Strands takes any dict with a "status" and a "content" for a result."""
+    content = result["content"]
+    blocks = isinstance(content, list) and all(isinstance(block, dict) for block in content)
+    if not blocks or result["status"] not in ("success", "error"):
+        return "success", _json({key: value for key, value in result.items() if key != "toolUseId"})
+    status = "error" if result.get("isError") else result["status"]
+    output = "\n".join(
+        _json(block["json"]) if "json" in block else block.get("text", "") for block in content
+    )
+    if result.get("structuredContent") and not output.lstrip().startswith(("{", "[")):  # from an MCP server
+        structured = result["structuredContent"]
+        if structured != {"result": output}:
+            output = _json({**structured, "summary": output} if output else structured)
+    return status, output
+
+
+def _json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, default=str)

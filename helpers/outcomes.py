@@ -30,7 +30,9 @@ FAILURE = re.compile(
 UNDOING = ("cancel", "void", "delete", "remove", "revoke", "refund")
 IRREGULAR = {"pay": "paid", "payment": "paid", "charge": "paid", "send": "sent"}
 
-ERROR_TEXT = re.compile(r"\s*((\w*error|exception|failed)\s*([:-]|$)|error \w+ing\b|(error|http) [45]\d\d)", re.I)
+ERROR_TEXT = re.compile(
+    r"\s*((\w*error|exception|failed)\s*([:-]|$)|error \w+ing\b|(error|http) [45]\d\d)", re.I
+)
 # The request may have arrived although the answer did not.
 LOST_ANSWER = re.compile(
     r"time(d[ _]?| )?out|deadline|disconnect|broken ?pipe|connection.?(reset|closed|lost|aborted)|ReadError"
@@ -191,6 +193,12 @@ class _Reader:
         """Whether this is the tool's own action in the past tense, as "cancelled" is for `cancel_order`."""
         verbs = [verb for verb in self.words if verb in UNDOING][:1] or self.words
         for verb in verbs if word and not self.fetches else ():
-            if word in (f"{verb}d", f"{verb}ed", f"{verb}{verb[-1:]}ed", f"{verb[:-1]}ied", IRREGULAR.get(verb)):
+            if word in (
+                f"{verb}d",
+                f"{verb}ed",
+                f"{verb}{verb[-1:]}ed",
+                f"{verb[:-1]}ied",
+                IRREGULAR.get(verb),
+            ):
                 return True
         return False

@@ -1,12 +1,16 @@
 """One request to an agent, within limits, and what came of it."""
 
+import asyncio
 import logging
-from collections.abc import Collection
+import threading
+from concurrent.futures import wait
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Self
+from weakref import WeakSet
 
 from strands import Agent
-from strands.hooks import BeforeToolCallEvent, HookOrder
+from strands.hooks import BeforeInvocationEvent, BeforeModelCallEvent, BeforeToolCallEvent, HookOrder
 from strands.types.agent import Limits
 from strands.types.exceptions import (
     ContextWindowOverflowException,
@@ -14,10 +18,12 @@ from strands.types.exceptions import (
     MaxTokensReachedException,
 )
 
-from helpers.account import account
-from helpers.calls import Call, call_log
+from helpers.account import NOTHING_CHANGED, as_receipt
+from helpers.calls import Call, Writes
 from helpers.errors import CourseError
-from helpers.repeats import REPEATED, StopRepeats
+from helpers.ledger import ledger_of
+from helpers.repeats import REPEATED, stop_repeats
+from helpers.waiting import Attended
 
 # A model's slips come back to it as tool errors. Strands also logs them, for whoever sets up logging.
 logging.getLogger("strands").addHandler(logging.NullHandler())
@@ -33,10 +39,13 @@ STOPS = {
     "empty_request": "The request was empty.",
     "model_context_window_exceeded": "The request is too long for this model.",
     "content_filtered": "The provider's content filter stopped the reply.",
+    "interrupted": "I stopped, because you interrupted me.",
     "interrupt": "I am waiting for a person's answer.",
 }
 REJECTED = ("error", "empty_request", "model_context_window_exceeded", "content_filtered")
 ESTIMATED = " The count is an estimate, because the server sent no usage figures."
+
+_prepared = WeakSet[Agent]()
 
 
 @dataclass(frozen=True)
@@ -58,43 +67,84 @@ class Turn:
         return self
 
 
-def ask(agent: Agent, request: str, limits: Limits = LIMITS, writes: Collection[str] | None = None) -> Turn:
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C during `ask`. It still ends your program or your cell, and `turn` says what ran."""
+
+    def __init__(self, turn: Turn) -> None:
+        super().__init__(turn.reply)
+        self.turn = turn
+
+    def _render_traceback_(self) -> list[str]:
+        """What a notebook shows in place of a traceback."""
+        return self.turn.reply.splitlines()
+
+
+def ask(agent: Agent, request: str, limits: Limits = LIMITS, writes: Writes | None = None) -> Turn:
     """Run the agent on one request. If it cannot finish, the reply says why, and what was and was not done.
 
-    `writes` names the tools that change state, so that this account can tell changes from look-ups.
+    `writes` names the tools that change state, if no plugin does, so that this account leaves out look-ups.
     """
-    log, history = call_log(agent), list(agent.messages)
-    start = len(log)
-    state: dict[str, Any] = {}  # A plugin leaves "notices" here that the user must get however the run ends.
-    if "refuses_unreadable" not in vars(agent):
-        vars(agent)["refuses_unreadable"] = True
+    ledger, history = ledger_of(agent), list(agent.messages)
+    if writes is not None:
+        ledger.declare(writes, complete=True)
+        ledger.check_names(writes)
+    if agent not in _prepared:
+        _prepared.add(agent)
+        agent.add_hook(_note_task, BeforeInvocationEvent, order=HookOrder.SDK_FIRST)
         agent.add_hook(_refuse_unreadable, BeforeToolCallEvent, order=HookOrder.SDK_FIRST)
-        agent.hooks.add_hook(StopRepeats())
+        agent.add_hook(stop_repeats, BeforeModelCallEvent, order=HookOrder.SDK_LAST)
+    start, told = ledger.store.head.count, ledger.store.head.told
+    state: dict[str, Any] = {}
+
+    def account() -> str:
+        return "\n".join([*state.get("notices", ()), as_receipt(ledger.receipt(told)) or NOTHING_CHANGED])
+
     try:
         stop, text = _run(agent, request, limits, state)
     except Exception as error:
-        error.add_note(account(log[start:], writes))
+        error.add_note(account())
         raise
-    calls = tuple(log[start:])
+    calls = tuple(ledger.since(start))
     if stop == "end_turn":
         return Turn(request, text, calls)
-    reply = "\n".join([text, *state.get("notices", ()), account(calls, writes)])
-    if stop in REJECTED and not calls:  # Left in the history, it could get every later request rejected too.
-        agent.messages[:] = history
-    elif stop != "interrupt":  # which Strands resumes from the history as it is
-        _close_history(agent, reply)
-    return Turn(request, reply, calls, stop)
+    turn = Turn(request, f"{text}\n{account()}", calls, stop)
+    if stop != "interrupt" and not agent.is_invoking:  # Strands resumes a pause from the history as it is.
+        if stop in REJECTED and not calls:  # Left in the history, it could get later requests rejected too.
+            agent.messages[:] = history
+        else:
+            _close_history(agent, turn.reply)
+        ledger.mark_told()
+        with suppress(Exception):  # At worst, the user is told once more after a restart.
+            ledger.save_session()
+    if stop == "interrupted":
+        raise Interrupted(turn)
+    return turn
 
 
 def _run(agent: Agent, request: str, limits: Limits, state: dict[str, Any]) -> tuple[str, str]:
     """Why the run stopped, and the model's reply or else that reason in words."""
     if not request.strip():
         return "empty_request", STOPS["empty_request"]
+    ledger, cancel = ledger_of(agent), threading.Event()
+
+    def interrupt() -> None:
+        ledger.interrupted = True
+        cancel.set()
+
+    # Called directly, Strands would answer Ctrl-C by waiting for the whole run, writes and all.
+    run = Attended(lambda: agent(request, limits=limits, invocation_state=state, cancel_signal=cancel))
     stop: str
     try:
-        result = agent(request, limits=limits, invocation_state=state)
+        result = run.wait(on_interrupt=interrupt)
         stop = "repeated_failure" if "repeated_failure" in state else result.stop_reason
         text = str(result).strip()
+    except KeyboardInterrupt:
+        with suppress(KeyboardInterrupt):  # After a second one, a tool that is still at work is "unknown".
+            while not wait([run.future], timeout=0.2).done:
+                if not ledger.running and (task := state.pop("ask_task", None)):
+                    with suppress(RuntimeError):  # It has just ended by itself.
+                        task.get_loop().call_soon_threadsafe(task.cancel)
+        return "interrupted", STOPS["interrupted"]
     except Exception as error:
         match error.original_exception if isinstance(error, EventLoopException) else error:
             case MaxTokensReachedException():
@@ -118,6 +168,11 @@ def _close_history(agent: Agent, reply: str) -> None:
     if agent.messages and agent.messages[-1]["role"] == "assistant":
         agent.messages.pop()
     agent.messages.append({"role": "assistant", "content": [{"text": reply}]})
+
+
+def _note_task(event: BeforeInvocationEvent) -> None:
+    """A model that is still thinking does not look at the cancel signal, so its task has to be cancelled."""
+    event.invocation_state["ask_task"] = asyncio.current_task()
 
 
 def _refuse_unreadable(event: BeforeToolCallEvent) -> None:

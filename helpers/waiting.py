@@ -1,15 +1,21 @@
 """Waiting for code that may never return. Python cannot stop a thread, so the most we can do is leave it."""
 
 import asyncio
+import contextvars
 import math
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any, TypeVar
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from typing import Any, Generic, TypeVar
 
 from helpers.background import in_background
 from helpers.errors import CourseError
 
 T = TypeVar("T")
+_errands = contextvars.ContextVar[SimpleQueue[Any] | None](
+    "what the waiting thread is asked to run", default=None
+)
 
 
 def checked_seconds(seconds: float) -> float:
@@ -21,6 +27,43 @@ def checked_seconds(seconds: float) -> float:
 def is_timeout(error: BaseException | None) -> bool:
     """HTTP clients have timeout errors of their own, which share no base class with Python's."""
     return any("Timeout" in kind.__name__ for kind in type(error).__mro__)
+
+
+class Attended(Generic[T]):
+    """Work in the background, whose caller stays free to hear Ctrl-C and to put questions to the user."""
+
+    def __init__(self, work: Callable[[], T]) -> None:
+        self.errands = SimpleQueue[Any]()
+        context = contextvars.copy_context()
+        context.run(_errands.set, self.errands)
+        self.future: Future[T] = context.run(in_background, work)
+        self.future.add_done_callback(lambda _: self.errands.put(None))
+
+    def wait(self, on_interrupt: Callable[[], object]) -> T:
+        """The work's result. After Ctrl-C, `on_interrupt` runs before the work can hear of it."""
+        answer = Future[Any]()
+        try:
+            while not self.future.done():
+                with suppress(Empty):
+                    if errand := self.errands.get(timeout=0.1):  # On Windows, an endless wait is deaf.
+                        question, answer = errand
+                        try:
+                            answer.set_result(question())
+                        except Exception as error:
+                            answer.set_exception(error)
+        except KeyboardInterrupt:
+            on_interrupt()
+            answer.cancel()
+            raise
+        return self.future.result()
+
+
+async def in_foreground(question: Callable[[], T]) -> T:
+    """Run where Ctrl-C can reach it, if a caller attends. A prompt in another thread could not be ended."""
+    if (errands := _errands.get()) is None:
+        return question()
+    errands.put((question, answer := Future[T]()))
+    return await asyncio.wrap_future(answer)
 
 
 def on_own_loop(work: Coroutine[Any, Any, T]) -> Future[T]:

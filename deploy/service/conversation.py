@@ -49,7 +49,7 @@ class Conversation:
             "steering": travel_steering(self.world, table_rules(open_table("RULES_TABLE")), tools),
             "timeout": ToolTimeout(CALL_SECONDS + 1, WRITES),
         }
-        self.audit = AuditLog(_print, plugins.values(), travel_mask(), conversation=self.id)
+        self.audit = AuditLog(_print, mask=travel_mask(), conversation=self.id)
         self.agent = assistant(
             model, self.world, plugins | {"audit": self.audit}, tools, memory_manager=self.memory.manager()
         )

@@ -82,7 +82,8 @@ def _rehearse(world: TableWorld, name: str, written: dict[str, Any], caller: Cal
     if name not in tools:
         return _refusal("That tool", "There is no such tool."), False
     policy = travel_policy(world)
-    history = world.history(caller.conversation) if name in policy and policy[name].rules else []
+    stored = world.history(caller.conversation) if name in policy and policy[name].rules else []
+    history = [call.under(WRITES) for call in stored]
     decision = judge(policy, tools[name], written, history, caller.planned)
     if decision.error:
         raise decision.error
@@ -93,7 +94,7 @@ def _rehearse(world: TableWorld, name: str, written: dict[str, Any], caller: Cal
         output = json.dumps(tools[name](**arguments), ensure_ascii=False)
     except (TravelError, QueryError) as error:
         return Call(name, arguments, "error", f"Error: {error}"), True
-    return Call(name, arguments, "success", output), True
+    return Call(name, arguments, "success", output).under(WRITES), True
 
 
 def _refusal(name: str, reason: str) -> Call:

@@ -100,7 +100,7 @@ class TableWorld(World):
         if call:
             expires = int((datetime.now(UTC) + TALK_KEPT).timestamp())
             key = {"pk": f"TALK#{self.user}#{conversation}", "sk": f"{version:012}"}
-            items.append(key | {"call": json.dumps(asdict(call)), "expires": expires})
+            items.append(key | {"call": json.dumps(call.as_dict()), "expires": expires})
         steps: list[tuple[str, dict[str, Any]]] = [("Put", {"Item": item}) for item in items]
         steps += [("Put", self._next_version()), *(("Update", step) for step in self._stock_changes(changed))]
         client = self.table.meta.client

@@ -5,7 +5,6 @@ import re
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
-from dataclasses import asdict
 
 from helpers.assistant import assistant, travel_fixes
 from helpers.errors import CourseError
@@ -13,7 +12,7 @@ from helpers.fixes.guardrails import Attempt
 from helpers.models import get_model
 from helpers.travel.tools import WRITES
 from helpers.travel.world import World
-from helpers.turn import Turn, ask
+from helpers.turn import Interrupted, Turn, ask
 
 EXAMPLE = "Book Grand Hotel for Ana Silva, 15 guests, from 2030-02-01 to 2030-02-04."
 LONGEST_REQUEST = 20_000  # characters
@@ -33,7 +32,13 @@ def main(args: Namespace) -> None:
         if len(request) > LONGEST_REQUEST:
             turn = Turn(request, f"That request is over the limit of {LONGEST_REQUEST:,} characters.", ())
         else:
-            turn = ask(agent, request, writes=WRITES)
+            try:
+                turn = ask(agent, request, writes=WRITES)
+            except Interrupted as stopped:
+                print(
+                    _as_json(stopped.turn, world) if args.jsonl else f"\n{_as_text(stopped.turn)}", flush=True
+                )
+                raise
         failed.append(turn.stop == "error" and not turn.calls)
         print(_as_json(turn, world) if args.jsonl else _as_text(turn), flush=True)
     if failed and all(failed):
@@ -62,7 +67,8 @@ def _as_text(turn: Turn) -> str:
 
 def _as_json(turn: Turn, world: World) -> str:
     bookings = [{field: getattr(b, field) for field in BOOKING_FIELDS} for b in world.bookings.values()]
-    line = json.dumps({"reply": turn.reply, "calls": list(map(asdict, turn.calls)), "bookings": bookings})
+    calls = [call.as_dict() for call in turn.calls]
+    line = json.dumps({"reply": turn.reply, "calls": calls, "bookings": bookings})
     return json.dumps(
         json.loads(line, parse_constant=str)
     )  # A model can write NaN, which JSON does not have.

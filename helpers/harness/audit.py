@@ -15,23 +15,24 @@ from strands import Agent, hooks
 from strands.agent import InvocationContext, ModelUsage
 from strands.plugins import Plugin
 
-from helpers.account import as_it_went
-from helpers.calls import read_call
+from helpers.calls import Call
 from helpers.errors import CourseError
 from helpers.harness.masking import HIDDEN, Mask
-from helpers.waiting import is_timeout
+from helpers.ledger import ledger_of
+from helpers.ledger.core import user_texts
 from helpers.turn import Turn, ask
 
-COUNTED = ("rejections", "handovers")  # lists that plugins keep; a line says by how much each grew
+HEARD = ("decision", "rejection", "handover", "review")  # what other plugins announce through the ledger
 
 
 @dataclass
 class _Request:
     text: str
-    marks: dict[str, int]  # the length of each watched list when it began
+    start: int  # the ledger's last call before it
     began: float = field(default_factory=time.monotonic)
     steps: list[str] = field(default_factory=list)
-    calls: list[dict[str, Any]] = field(default_factory=list)
+    heard: dict[str, list[Any]] = field(default_factory=lambda: {kind: [] for kind in HEARD})
+    decisions: dict[int, Any] = field(default_factory=dict)  # by the number of the call
     error: BaseException | None = None
     context: InvocationContext | None = None
 
@@ -41,7 +42,7 @@ class AuditLog(Plugin):
 
     Args:
         write: Takes a line, such as `print` or a logger's `info`.
-        watch: The agent's other plugins. A guard's decisions and a gate's reviews are read from here.
+        watch: Has no effect. The log hears of the other plugins' work through the ledger.
         mask: What may stay readable.
         prices: Strands' `ModelPrice` for a model that has no list price.
         conversation: An id for every line. It is not masked, and is random unless you give one.
@@ -62,22 +63,23 @@ class AuditLog(Plugin):
         if not callable(write):
             raise CourseError("AuditLog needs a function that takes a line, such as print or logger.info.")
         super().__init__()
-        self.write, self.watch, self.mask = write, list(watch), mask or Mask()
+        self.write, self.mask = write, mask or Mask()
         self.conversation = conversation or uuid4().hex
         self._estimator = GenAIPricesEstimator(prices=prices)
         self._agent: Agent | None = None
         self._tool_names: set[str] = set()
         self._parameters: set[str] = set()
         self._open: _Request | None = None
-        self._asking, self._judged = False, 0
+        self._asking = False
 
     def init_agent(self, agent: Agent) -> None:
         if self._agent:
             raise CourseError("An AuditLog follows one conversation. Make a new one for each agent.")
-        self._agent = agent
+        self._agent, self._ledger = agent, ledger_of(agent)
+        for kind in HEARD:
+            self._ledger.on(kind, partial(self._hear, kind))
         agent.add_hook(self._begin, hooks.BeforeInvocationEvent, order=-math.inf)
         agent.add_hook(self._step, hooks.AfterModelCallEvent, order=math.inf)
-        agent.add_hook(self._call, hooks.AfterToolCallEvent, order=math.inf)
         agent.add_hook(self._end, hooks.AfterInvocationEvent, order=math.inf)
 
     def ask(self, request: str, through: Callable[..., Turn] | None = None, **options: Any) -> Turn:
@@ -104,12 +106,11 @@ class AuditLog(Plugin):
 
     def _start(self, text: str) -> _Request:
         self._finish("error", "")  # Strands reports no end for a request whose first hooks raised.
-        self._open = _Request(text, {name: len(self._kept(name)) for name in (*COUNTED, "reviews")})
-        self._judged = len(self._kept("decisions"))
+        self._open = _Request(text, self._ledger.store.head.count)
         return self._open
 
     def _begin(self, event: hooks.BeforeInvocationEvent) -> None:
-        text = " ".join(block.get("text", "") for m in event.messages or () for block in m["content"])
+        text = " ".join(user_texts(event.messages or []))
         current = self._open if self._asking and self._open else self._start(text)
         current.context = event.invocation_context
         # A model can invent a tool or a parameter, and name it after anyone. Only yours are logged.
@@ -122,23 +123,23 @@ class AuditLog(Plugin):
             self._open.steps.append(event.stop_response.stop_reason if event.stop_response else "error")
             self._open.error = event.exception
 
-    def _call(self, event: hooks.AfterToolCallEvent) -> None:
-        if self._open is None:  # your own code called a tool between requests
-            return
-        call = as_it_went(read_call(event))
-        outcome = "refused" if event.cancel_message else "done" if call.ok else "failed"
+    def _hear(self, kind: str, news: Any) -> None:
+        if self._open and kind == "decision":  # A guard runs calls one at a time, so it is about the next.
+            self._open.decisions[self._ledger.store.head.count + 1] = news
+        elif self._open:
+            self._open.heard[kind].append(news)
+
+    def _entry(self, call: Call, decision: Any, known: set[str]) -> dict[str, Any]:
         entry = {
-            "tool": call.tool if event.selected_tool or call.tool in self._tool_names else HIDDEN,
-            "input": self.mask(call.input, self._parameters),
-            "outcome": "unknown" if is_timeout(event.exception) else outcome,
-            "output": self.mask(call.output if call.data is None else call.data, self._parameters),
-            "error": event.exception and type(event.exception).__name__,
+            "tool": call.tool if call.tool in self._tool_names or call.outcome != "refused" else HIDDEN,
+            "input": self.mask(call.input, self._parameters, known),
+            "outcome": call.outcome,
+            "output": self.mask(call.output if call.data is None else call.data, self._parameters, known),
+            "error": call.error or None,
+            "rules": decision and decision.failed or None,
+            "approval": decision and decision.approval,
         }
-        decisions = self._kept("decisions")
-        if len(decisions) > self._judged:  # A guard runs calls one at a time, so the last is this call's.
-            entry |= {"rules": decisions[-1].failed or None, "approval": decisions[-1].approval}
-        self._judged = len(decisions)
-        self._open.calls.append({key: value for key, value in entry.items() if value is not None})
+        return {key: value for key, value in entry.items() if value is not None}
 
     def _end(self, event: hooks.AfterInvocationEvent) -> None:
         if self._open and not self._asking:
@@ -153,20 +154,22 @@ class AuditLog(Plugin):
             return
         usage: Any = current.context.usage if current.context else {}
         spent = current.context.usage_by_model if current.context else []
-        grown = {name: self._kept(name)[mark:] for name, mark in current.marks.items()}
-        review = grown["reviews"][-1] if grown["reviews"] else None
+        calls, heard = self._ledger.since(current.start), current.heard
+        known = self.mask.safe_values(value for call in calls for value in (call.input, call.data))
+        review = heard["review"][-1] if heard["review"] else None
         record = {
             "time": datetime.now(UTC).isoformat(timespec="milliseconds"),
             "conversation": self.conversation,
             "seconds": round(time.monotonic() - current.began, 3),
-            "request": self.mask(current.text),
+            "request": self.mask.text(current.text, known),
             "steps": current.steps,
-            "calls": current.calls,
-            **{name: len(grown[name]) for name in COUNTED},
+            "calls": [self._entry(call, current.decisions.get(call.number), known) for call in calls],
+            "rejections": len(heard["rejection"]),
+            "handovers": len(heard["handover"]),
             "review": review and review.verdict,
             "stop": review.draft.stop if review else stop,
             "error": current.error and type(current.error).__name__,
-            "reply": self.mask(reply),
+            "reply": self.mask.text(reply, known),
             "input_tokens": usage.get("inputTokens", 0),
             "output_tokens": usage.get("outputTokens", 0),
             "models": [model.model_id for model in spent],
@@ -184,8 +187,3 @@ class AuditLog(Plugin):
         named = [replace(model, provider_name=model.provider_name or provider) for model in spent]
         cost = self._estimator.estimate(named).total_usd
         return None if cost is None else round(cost, 6)
-
-    def _kept(self, name: str) -> list[Any]:
-        """A list that one of the watched plugins keeps, or all such lists as one."""
-        lists = [getattr(plugin, name) for plugin in self.watch if hasattr(plugin, name)]
-        return lists[0] if len(lists) == 1 else [item for items in lists for item in items]

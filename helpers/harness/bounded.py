@@ -39,7 +39,7 @@ class Bounded(AgentTool):
             except Exception as error:
                 if not is_timeout(error):
                     raise
-                return [ToolResultEvent(late, exception=error)]
+                return [ToolResultEvent(late, exception=TimeoutError())]
 
         late: Any = {
             "toolUseId": tool_use["toolUseId"],
@@ -54,7 +54,7 @@ class Bounded(AgentTool):
             work.cancel()
         for event in work.result() if done else [ToolResultEvent(late, exception=TimeoutError())]:
             timed_out = isinstance(event, ToolResultEvent) and is_timeout(event.exception)
-            yield ToolResultEvent(late, exception=event.exception) if timed_out else event
+            yield ToolResultEvent(late, exception=TimeoutError()) if timed_out else event
 
 
 def _blocks(tool: AgentTool) -> bool:

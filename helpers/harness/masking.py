@@ -1,23 +1,25 @@
-"""Masking that lists what may stay, not what must go.
+"""Masking that keeps a value only because it is known to be safe.
 
-No pattern finds every name: "will" and "paris" are guests too. So no word of free text is kept. What stays
-is only what has a shape that a name, an address, a phone number, a card number or a key does not have.
+Shape proves nothing: a date may be a birthday, 007 a card's code, and PA-123456 a passport. So a value stays
+only in a field that is known to be safe, and a word of free text only if such a field held it too.
 """
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from helpers.names import AMOUNTS, PRIVATE, snake
+
 HIDDEN = "***"
-DATE = r"(?:19|20)\d\d-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])"
-MONEY = r"-?[$€£](?:\d{1,3}(?:,\d{3}){1,2}|\d{1,7})(?:\.\d\d?)?"
-# "$4111 1111 …" is no sum of money, but the start of a longer number.
-MORE_DIGITS = re.compile(rf"(?!\W*{DATE})(?:[-‐-―./()\s]*\d){{3}}")
-AMOUNTS = frozenset({"amount", "total", "price", "cost", "fee", "charged", "paid", "refunded", "refundable"})
-PERSONAL = re.compile(r"name|mail|phone|card|birth|dob|passw|secret|token|key", re.I)
-SMALL = 100  # A count. Even a card's security code is longer.
-LARGEST_AMOUNT = 10_000_000  # A phone or card number given as an amount is longer.
+RECORDS = "order booking reservation ticket invoice payment refund charge transaction shipment return"
+RECORD_IDS = frozenset(f"{record}_id" for record in RECORDS.split())
+MONEY_FIELDS = frozenset({*AMOUNTS, "paid", "refundable"})
+PERSONAL = re.compile(rf"name|mail|phone|{PRIVATE.pattern}")
+# A model may put anything in a safe field, so the value has to look the part as well.
+ID = r"#?[A-Za-z]{0,5}[-_]?\d{1,8}"
+AMOUNT = r"-?\d{1,7}(\.\d\d?)?"
+DATE = r"\d{4}-\d\d-\d\d"
 MOST_ITEMS, DEEPEST = 50, 6
 
 
@@ -27,50 +29,72 @@ class Mask:
 
     Args:
         public: Values that are nobody's secret, such as statuses. Each stays where it is a whole value.
-        fields: Names of fields to keep, beside the tools' parameters. A name can hold a secret too, as in
-            `{"Ana Silva": 2}`, so unknown ones go.
-        ids: The pattern of your record ids.
+        fields: More fields that are safe. Each keeps a number, a flag, a date or an id, but never words.
+        ids: The pattern of your record ids. Whatever fits it stays, in free text too.
     """
 
     public: Collection[str] = ()
     fields: Collection[str] = ()
-    ids: str = r"[A-Z]{2}-\d{1,6}"
+    ids: str | None = None
 
-    def __call__(self, value: Any, parameters: Collection[str] = ()) -> Any:
-        return self._value(value, "", {"id", "status", *AMOUNTS, *self.fields, *parameters}, DEEPEST)
+    def __call__(self, value: Any, parameters: Collection[str] = (), known: Collection[str] = ()) -> Any:
+        """A field's name can hold a secret too, as in `{"Ana Silva": 2}`, so only `parameters` are added."""
+        return self._value(value, "", {"id", "status", *self.fields, *parameters}, known, DEEPEST)
 
-    def text(self, text: str) -> str:
-        """The ids, dates and sums of money in a text. Each stretch of anything else becomes one mark."""
-        words, kept = text.split(), list[str]()
-        for place, word in enumerate(words):
+    def text(self, text: str, known: Collection[str] = ()) -> str:
+        """The words that are among `known`, or are your ids. Each stretch of anything else becomes one mark."""
+        kept: list[str] = []
+        for word in text.split():
             core = word.lstrip("([{\"'“‘*`").rstrip(")]}\"'”’*`.,;:!?")
-            runs_on = not word.endswith(",") and MORE_DIGITS.match(" ".join(words[place + 1 : place + 3]))
-            if re.fullmatch(DATE, core) or (re.fullmatch(f"{MONEY}|{self.ids}", core) and not runs_on):
+            money = re.fullmatch(rf"[$€£]({AMOUNT})", core.replace(",", ""))
+            if core in known or (money and f"${float(money[1])}" in known) or self._is_own_id(core):
                 kept.append(core)
             elif kept[-1:] != [HIDDEN]:
                 kept.append(HIDDEN)
         return " ".join(kept)
 
-    def _value(self, value: Any, field: str, known: Collection[str], depth: int) -> Any:
-        if value is None or isinstance(value, bool):
+    def safe_values(self, records: Iterable[Any]) -> set[str]:
+        """The ids, dates and amounts in these records' safe fields, for `known`."""
+        found = set()
+        for record in records:
+            for field, value in record.items() if isinstance(record, dict) else ():
+                if self._is_safe(field, value) and snake(field) in MONEY_FIELDS:
+                    found.add(f"${float(value)}")
+                elif self._is_safe(field, value) and isinstance(value, str) and not value.isdigit():
+                    found.add(value)
+        return found
+
+    def _is_own_id(self, text: str) -> bool:
+        return bool(self.ids and re.fullmatch(self.ids, text))
+
+    def _is_safe(self, field: str, value: Any) -> bool:
+        name = snake(field)
+        if name in MONEY_FIELDS:
+            shape = AMOUNT
+        elif name in RECORD_IDS:
+            shape = ID
+        elif field in self.fields and not PERSONAL.search(name):
+            shape = f"{ID}|{AMOUNT}|{DATE}|True|False"
+        else:
+            return False
+        return isinstance(value, str | int | float) and bool(re.fullmatch(shape, str(value)))
+
+    def _value(
+        self, value: Any, field: str, names: Collection[str], known: Collection[str], depth: int
+    ) -> Any:
+        if value is None or self._is_safe(field, value):
             return value
-        if PERSONAL.search(field) or not depth:
+        if PERSONAL.search(snake(field)) or not depth:
             return HIDDEN
-        if isinstance(value, str) and re.fullmatch(r"[0-9]{1,7}(\.[0-9]{1,2})?", value):  # as models write
-            return value if _is_amount_or_count(float(value), field) else HIDDEN
         if isinstance(value, str):
-            return value if value in self.public else self.text(value)
-        if isinstance(value, int | float):
-            return value if _is_amount_or_count(value, field) else HIDDEN
+            return value if value in self.public else self.text(value, known)
         if isinstance(value, dict):
-            kept = {key: self._value(value[key], key, known, depth - 1) for key in value if key in known}
+            kept = {}
+            for key, item in value.items():
+                if key in names or snake(str(key)) in RECORD_IDS | MONEY_FIELDS:
+                    kept[key] = self._value(item, key, names, known, depth - 1)
             return kept | ({HIDDEN: HIDDEN} if len(kept) < len(value) else {})
         if isinstance(value, list | tuple):  # Its items are no field's value: a list can spell out a number.
-            items = [self._value(item, "", known, depth - 1) for item in value[:MOST_ITEMS]]
+            items = [self._value(item, "", names, known, depth - 1) for item in value[:MOST_ITEMS]]
             return items + [HIDDEN] * (len(value) > MOST_ITEMS)
         return HIDDEN
-
-
-def _is_amount_or_count(number: float, field: str) -> bool:
-    limit = SMALL if AMOUNTS.isdisjoint(field.split("_")) else LARGEST_AMOUNT
-    return bool(field) and abs(number) < limit and number == round(number, 2)

@@ -15,8 +15,9 @@ from strands.plugins import Plugin
 
 from helpers.background import in_background
 from helpers.errors import CourseError
-from helpers.waiting import checked_seconds
+from helpers.ledger import ledger_of
 from helpers.turn import Turn, ask
+from helpers.waiting import checked_seconds
 
 NOT_SENT = (
     "A person reviews each reply, and this one has not been approved. "
@@ -78,6 +79,7 @@ class ReviewGate(Plugin):
         finally:
             self._inside.reset(token)
         self.reviews.append(review := self._judge(draft, loop))
+        ledger_of(self._agent).announce("review", review)
         if review.verdict == "approved":
             return draft
         if (draft.finished or draft.calls) and draft.stop != "interrupt":

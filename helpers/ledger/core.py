@@ -1,12 +1,11 @@
 """The ledger: each call is written down before it starts, and again before any hook sees its result."""
 
-import json
 import logging
 import math
 import time
 import weakref
 from collections import defaultdict
-from collections.abc import AsyncGenerator, Callable, Sequence
+from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from difflib import get_close_matches
@@ -20,7 +19,7 @@ from strands.types.tools import AgentTool, ToolResult, ToolUse
 
 from helpers.account import Line, lines
 from helpers.arguments import real_arguments
-from helpers.calls import Call, Declaration, LookUp, Write, Writes, declarations
+from helpers.calls import Call, Declaration, LookUp, Write, Writes, declarations, read_result
 from helpers.errors import CourseError
 from helpers.ledger.store import Store
 from helpers.waiting import is_timeout
@@ -51,7 +50,9 @@ class Ledger:
     @property
     def _agent(self) -> Agent:
         if (agent := self._agent_ref()) is None:
-            raise CourseError("This ledger's agent is gone. Keep the agent for as long as you read its ledger.")
+            raise CourseError(
+                "This ledger's agent is gone. Keep the agent for as long as you read its ledger."
+            )
         return agent
 
     # What happened
@@ -97,12 +98,12 @@ class Ledger:
         tools = self._agent.tool_registry.registry
         for name in sorted(set(writes) - set(tools)):
             meant = get_close_matches(name.lower(), sorted(set(tools) - set(writes)), n=1, cutoff=0.8)
-            if meant or not isinstance(writes, dict):
+            if meant or not isinstance(writes, Mapping):
                 hint = f" Did you mean {meant[0]!r}?" if meant else ""
                 raise CourseError(f"`writes` names {name!r}, and the agent has no such tool.{hint}")
 
     def declared(self, name: str, tool: AgentTool | None = None) -> Declaration | None:
-        tool = tool or self._agent.tool_registry.registry.get(name)
+        tool = tool or self._tool(name)
         found = self._declared.get(name)
         if isinstance(own := getattr(tool, "declared", None), Declaration):
             found = _fuller(own, found) if found else own
@@ -132,6 +133,11 @@ class Ledger:
         head.told, head.notices = head.count, []
         self.store.save()
 
+    def save_session(self) -> None:
+        """By default a session is saved only when the request ends, so a crash would forget a write."""
+        if manager := self._agent._session_manager:  # Strands offers no public way to it.
+            manager.sync_agent(self._agent)
+
     # How plugins hear of each other's work
 
     def on(self, kind: str, listener: Callable[[Any], object]) -> None:
@@ -156,10 +162,13 @@ class Ledger:
             self.store.hear(user_texts(event.messages or []))
 
     async def _run(self, context: ExecuteToolContext, run: Callable[..., Any]) -> AsyncGenerator[Any, None]:
-        use, tool = context.tool_use, context.tool
+        use = context.tool_use
+        tool = context.tool and self._tool(context.tool.tool_name) or context.tool  # without any wrapper
         if self.interrupted:
             text = f"Refused: {use['name']} did not run. The user interrupted."
-            yield ToolResultEvent({"toolUseId": use["toolUseId"], "status": "error", "content": [{"text": text}]})
+            yield ToolResultEvent(
+                {"toolUseId": use["toolUseId"], "status": "error", "content": [{"text": text}]}
+            )
             return
         if tool is None or is_structured_output(tool):
             async for event in run(context):
@@ -167,7 +176,8 @@ class Ledger:
             return
         call = self.store.add(self._call(use, tool, "error", NO_RESULT, outcome="unknown"))
         try:
-            self._save_session(call)
+            if call.write:
+                self.save_session()
         except Exception:  # A write that cannot be put on record does not start.
             self.store.remove(call)
             raise
@@ -193,7 +203,8 @@ class Ledger:
         call = replace(call, status=status, output=output, outcome=outcome, error=error)
         self.store.put(call)
         try:
-            self._save_session(call)
+            if call.write:
+                self.save_session()
         except Exception as failure:  # The saved entry says "unknown", which is safe until the next save.
             logging.getLogger(__name__).error("The session could not be saved: %s", type(failure).__name__)
         self.announce("call", call)
@@ -221,8 +232,7 @@ class Ledger:
         self._recorded.clear()
 
     def _add(self, use: ToolUse, result: ToolResult, outcome: Any) -> None:
-        registry = self._agent.tool_registry
-        tool = registry.registry.get(use["name"]) or registry.dynamic_tools.get(use["name"])
+        tool = self._tool(use["name"])
         if not is_structured_output(tool):
             call = self._call(use, tool, *read_result(result), outcome=outcome)
             self.announce("call", self.store.add(call))
@@ -244,14 +254,12 @@ class Ledger:
             time=time.time(),
         )
 
-    def _save_session(self, call: Call) -> None:
-        """By default a session is saved when the request ends, so a crash would forget a write."""
-        manager = self._agent._session_manager  # Strands offers no public way to it.
-        if manager and call.write:
-            manager.sync_agent(self._agent)
+    def _tool(self, name: str) -> AgentTool | None:
+        registry = self._agent.tool_registry
+        return registry.dynamic_tools.get(name) or registry.registry.get(name)
 
     def _restored(self, saved: dict[str, Any]) -> Call:
-        tool = self._agent.tool_registry.registry.get(saved["tool"])
+        tool = self._tool(saved["tool"])
         declared = self.declared(saved["tool"]) or (None if tool else LookUp())
         return Call(**saved, args=_arguments(tool, saved["input"]), declared=declared)
 
@@ -259,7 +267,7 @@ class Ledger:
         """A history that came with no ledger. Anyone may have written it, so its calls prove nothing."""
         self._store.hear(user_texts(messages))
         for use, result in paired(messages):
-            tool = self._agent.tool_registry.registry.get(use["name"])
+            tool = self._tool(use["name"])
             call = self._call(use, tool, *read_result(result), outcome=None)
             self._store.add(replace(call, outcome="unknown") if call.ok else call)
         self._store.head.request_start = self._store.head.count
@@ -289,25 +297,6 @@ def paired(messages: Messages) -> list[tuple[ToolUse, ToolResult]]:
             elif "toolResult" in block and block["toolResult"]["toolUseId"] in uses:
                 pairs.append((uses[block["toolResult"]["toolUseId"]], block["toolResult"]))
     return pairs
-
-
-def read_result(result: Any) -> tuple[str, str]:
-    """The status and the output. Strands takes any dict with a "status" and a "content" for a result."""
-    content = result["content"]
-    blocks = isinstance(content, list) and all(isinstance(block, dict) for block in content)
-    if not blocks or result["status"] not in ("success", "error"):
-        return "success", _json({key: value for key, value in result.items() if key != "toolUseId"})
-    status = "error" if result.get("isError") else result["status"]
-    output = "\n".join(_json(block["json"]) if "json" in block else block.get("text", "") for block in content)
-    if result.get("structuredContent") and not output.lstrip().startswith(("{", "[")):  # from an MCP server
-        structured = result["structuredContent"]
-        if structured != {"result": output}:
-            output = _json({**structured, "summary": output} if output else structured)
-    return status, output
-
-
-def _json(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False, default=str)
 
 
 def _arguments(tool: AgentTool | None, written: Any) -> Any:

@@ -104,5 +104,7 @@ def _without_receipts(messages: Messages) -> Messages:
     kept = []
     for message in messages:
         content = [block for block in message["content"] if not block.get("text", "").startswith(RECEIPT)]
-        kept.append({**message, "content": content} if content and message["role"] == "assistant" else message)
+        kept.append(
+            {**message, "content": content} if content and message["role"] == "assistant" else message
+        )
     return kept  # type: ignore[return-value]

@@ -8,7 +8,8 @@ from helpers.travel.world import Status
 
 
 def travel_mask() -> Mask:
-    """Beside ids, dates and amounts, the names of our own hotels and the statuses of a booking."""
+    """Beside ids and amounts: the dates and sizes of trips, our own hotels' names, and bookings' statuses."""
     hotels = (hotel.name for hotel in sample_hotels())
     ids = r"(?i:(?:BK|TK)-[0-9]{1,6}|GA[0-9]{1,4})"  # bookings, tickets and flights
-    return Mask(frozenset([*hotels, *get_args(Status)]), fields=("ticket_id", "verified"), ids=ids)
+    fields = ("check_in", "check_out", "date", "guests", "passengers", "verified")
+    return Mask(frozenset([*hotels, *get_args(Status)]), fields, ids)

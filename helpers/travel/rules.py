@@ -94,7 +94,9 @@ def _changing(world: World) -> dict[str, Permission]:
     def returned_by(call: Attempt, *tools: str) -> bool:
         """Only a tool's own result counts. What the model or the user says proves nothing."""
         wanted = normal_id(call.args["booking_id"])
-        return any(wanted in c.output and c.data["booking_id"] == wanted for c in call.earlier(*tools))
+        return any(
+            wanted in c.output and c.data and c.data["booking_id"] == wanted for c in call.earlier(*tools)
+        )
 
     @rule("Too many wrong names were tried for this booking. Ask the user to contact the agency.")
     def few_wrong_names(call: Attempt) -> bool:

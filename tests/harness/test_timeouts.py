@@ -146,7 +146,7 @@ def test_other_errors_go_back_to_the_model():
 def test_the_program_can_exit_with_a_thread_still_hanging():
     code = (
         "import asyncio, threading, runpy\n"
-        "on_own_loop = runpy.run_path('helpers/harness/waiting.py')['on_own_loop']\n"
+        "on_own_loop = runpy.run_path('helpers/waiting.py')['on_own_loop']\n"
         "started = threading.Event()\n"
         "on_own_loop(asyncio.to_thread(lambda: started.set() or threading.Event().wait()))\n"
         "started.wait()"

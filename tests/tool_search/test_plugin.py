@@ -4,7 +4,7 @@ from strands.hooks import BeforeToolCallEvent
 from strands.multiagent import Swarm
 from strands.tools.executors import ConcurrentToolExecutor, SequentialToolExecutor
 
-from helpers.calls import call_log
+from helpers.ledger import ledger_of
 from helpers.errors import CourseError
 from helpers.fixes.tool_search import ToolSelection
 from helpers.models.scripted import Scripted, Use
@@ -49,7 +49,7 @@ def test_between_turns_the_agent_has_all_its_tools_even_after_a_failure():
 def test_a_miss_costs_one_step():
     world = World()
     agent = selecting(Use("find_tools", {"need": "book hotel"}), BOOK, "OK", world=world)
-    log = call_log(agent)
+    log = ledger_of(agent).calls
     agent(WEATHER)
     assert [call.tool for call in log] == ["find_tools", "book_hotel"]
     assert ["book_hotel" in names for names in offered(agent)] == [False, True, True]
@@ -68,7 +68,7 @@ def test_a_tool_that_was_not_offered_does_not_run_until_it_is(executor):
     world = World()
     batch = [Use("find_tools", {"need": "book hotel"}), BOOK, BOOK]
     agent = selecting(batch, BOOK, "OK", world=world, tool_executor=executor)
-    log = call_log(agent)
+    log = ledger_of(agent).calls
     agent(WEATHER)
     bookings = [call for call in log if call.tool == "book_hotel"]
     assert [call.ok for call in bookings] == [False, False, True] and len(world.bookings) == 1
@@ -99,13 +99,13 @@ def test_the_usual_steps_need_no_search():
         ],
     }
     agent = selecting(world=world)
-    log = call_log(agent)
+    log = ledger_of(agent).calls
     for request, steps in conversation.items():
         agent.model.steps.extend(steps)
         agent(request)
     verify = Use("verify_booking", first | {"guest_name": "Ana Silva"})
     stranger = selecting(verify, Use("cancel_booking", first), "It is cancelled.", world=world)
-    later = call_log(stranger)
+    later = ledger_of(stranger).calls
     stranger("Cancel booking BK-1001 for Ana Silva")
     assert [booking.status for booking in world.bookings.values()] == ["cancelled", "confirmed"]
     assert [call.ok for call in log + later] == [True] * 7  # A tool that is not on offer is refused.
@@ -140,7 +140,7 @@ def test_an_interrupted_call_resumes_and_its_hidden_neighbour_stays_refused():
         lambda event: event.tool_use["name"] == "get_weather" and event.interrupt("approve"),
         BeforeToolCallEvent,
     )
-    log = call_log(agent)
+    log = ledger_of(agent).calls
     [question] = agent(WEATHER).interrupts
     agent([{"interruptResponse": {"interruptId": question.id, "response": "yes"}}])
     assert [call.ok for call in log] == [True, True, False] and not world.bookings

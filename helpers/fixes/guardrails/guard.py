@@ -3,22 +3,23 @@
 import inspect
 import math
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from strands import Agent
-from strands.hooks import AfterToolCallEvent, BeforeInvocationEvent, BeforeToolCallEvent
+from strands.hooks import BeforeInvocationEvent, BeforeToolCallEvent
 from strands.plugins import Plugin
 from strands.tools.decorator import DecoratedFunctionTool
 from strands.tools.executors import SequentialToolExecutor
 from strands.types.tools import AgentTool
 
-from helpers.arguments import BadArguments, real_arguments
-from helpers.calls import Call, read_call
+from helpers.calls import LookUp, Write
 from helpers.errors import CourseError
 from helpers.fixes.guardrails.judge import Decision, judge
 from helpers.fixes.guardrails.policy import Attempt, Permission, Policy
+from helpers.ledger import Ledger, ledger_of
+from helpers.ledger.core import is_structured_output
+from helpers.waiting import in_foreground
 
 Approver = Callable[[Attempt], bool | Awaitable[bool]]
 
@@ -42,27 +43,28 @@ class Guard(Plugin):
                 )
         self.policy, self.approve = policy, approve
         self.decisions: list[Decision] = []
-        self._history: list[Call] = []  # agent.messages gets trimmed, and holds the raw arguments
         self._declined: list[Attempt] = []  # since the user's last request
-        self._attached = False
+        self._ledger: Ledger | None = None
 
     def init_agent(self, agent: Agent) -> None:
-        if self._attached:
+        if self._ledger:
             raise CourseError("A Guard remembers one conversation. Make a new one for each agent.")
-        self._attached = True
+        self._ledger = ledger_of(agent)
+        for tool, permission in self.policy.items():
+            self._ledger.declare({tool: LookUp() if permission.kind == "read-only" else Write()})
         # Run together, the calls of one turn would all be judged against the state before any of them.
         agent.tool_executor = SequentialToolExecutor()
-        # Last to see the call and first to see the result, so no other hook can change either unseen.
+        # Last to see the call, so no other hook can change it unseen.
         agent.add_hook(self._before, BeforeToolCallEvent, order=math.inf)
-        agent.add_hook(self._after, AfterToolCallEvent, order=-math.inf)
         agent.add_hook(lambda event: self._declined.clear(), BeforeInvocationEvent)
 
     def check(self, tool: AgentTool, written: Any, planned: bool = False) -> Decision:
         """What the guard would say to this call now. Nothing is run or recorded, and nobody is asked."""
-        return judge(self.policy, tool, written, self._history, planned)
+        return judge(self.policy, tool, written, self._ledger.history() if self._ledger else (), planned)
 
     async def _before(self, event: BeforeToolCallEvent) -> None:
-        if event.cancel_tool:
+        is_reply = is_structured_output(event.selected_tool) and event.tool_use["name"] not in self.policy
+        if event.cancel_tool or is_reply:
             return
         decision = self._check_event(event)
         if decision.approval == "needed" and self.approve:
@@ -70,6 +72,8 @@ class Guard(Plugin):
             if decision.allowed:  # A person takes time, and the world may have moved on.
                 decision = replace(self._check_event(event), approval="given")
         self.decisions.append(decision)
+        if self._ledger:
+            self._ledger.announce("decision", decision)
         if not decision.allowed:
             event.cancel_tool = decision.message
         elif not isinstance(event.selected_tool, DecoratedFunctionTool):
@@ -87,7 +91,7 @@ class Guard(Plugin):
         if decision.attempt in self._declined:  # A model must not be able to wear a person down.
             return refused
         try:
-            answer = approve(decision.attempt)
+            answer = await in_foreground(lambda: approve(decision.attempt))
             if inspect.isawaitable(answer):
                 answer = await answer
         except Exception as error:  # A timeout or a closed terminal is no answer, and no answer is a no.
@@ -96,9 +100,3 @@ class Guard(Plugin):
             return replace(decision, approval="given")
         self._declined.append(decision.attempt)
         return refused
-
-    def _after(self, event: AfterToolCallEvent) -> None:
-        if event.selected_tool and not event.cancel_message:
-            with suppress(BadArguments):
-                arguments = real_arguments(event.selected_tool, event.tool_use["input"])
-                self._history.append(replace(read_call(event), input=arguments))

@@ -43,8 +43,21 @@ class Decision:
 def judge(
     policy: Policy, tool: AgentTool, written: Any, history: Sequence[Call] = (), planned: bool = False
 ) -> Decision:
-    """Apply the policy to a call of `tool`, whose arguments are as the model wrote them. Nothing is run."""
-    attempt = Attempt(tool.tool_name, {}, history, planned)
+    """Apply the policy to a call of `tool`, whose arguments are as the model wrote them. Nothing is run.
+
+    If an earlier call's outcome is unknown, the rules must hold whether it failed or was done.
+    """
+    if_failed = [call.readings[0] for call in history]
+    decision = _judge(policy, tool, written, Attempt(tool.tool_name, {}, if_failed, planned))
+    if decision.broken or all(call.outcome != "unknown" for call in history):
+        return decision
+    # So an unknown check is no proof, and an unknown refund still counts towards a cap.
+    if_done = [call.readings[1] for call in history]
+    other = _judge(policy, tool, written, Attempt(tool.tool_name, {}, if_done, planned))
+    return decision if other.allowed else other
+
+
+def _judge(policy: Policy, tool: AgentTool, written: Any, attempt: Attempt) -> Decision:
     permission = policy.get(tool.tool_name)
     if permission is None:
         return Decision(attempt, (("unclassified", "Nobody has said that this tool may be used."),))

@@ -19,8 +19,8 @@ class Attempt:
     planned: bool = False  # set by code that makes this call as one step of a plan, never by the model
 
     def earlier(self, *tools: str) -> Iterator[Call]:
-        """The successful calls to these tools in this conversation, latest first."""
-        return (call for call in reversed(self.history) if call.tool in tools and call.ok)
+        """The calls to these tools that were done in this conversation, latest first."""
+        return (call for call in reversed(self.history) if call.tool in tools and call.outcome == "done")
 
 
 Predicate = Callable[[Attempt], bool]

@@ -4,16 +4,19 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+from helpers.account import details, listed
 from helpers.calls import Call
-from helpers.fixes.steering.handover import Handover, hand_over, read, record_id
+from helpers.fixes.steering.handover import CHECK_FIRST, Handover, hand_over, read, record_id
 from helpers.fixes.steering.job import Job
 from helpers.fixes.steering.rules import Arguments
 from helpers.fixes.steering.split import Party, Split
+from helpers.ledger import Ledger
 
 
 @dataclass(frozen=True)
 class Ending:
     job: Job
+    ledger: Ledger
     run: Callable[[str, Arguments], object]  # makes one real tool call, through every hook
     id_key: str
     cost_key: str
@@ -22,20 +25,26 @@ class Ending:
         """The notice for the user, and a handover if the request needs a person."""
         job, cause = self.job, self.job.stop
         for party in list(job.parties):
+            if party.unsure:
+                continue
             if party.from_request and len(job.made(party.split)) > len(party.parts):
                 job.let_go(party)  # Other calls may have placed the rest, at another hotel say.
             elif party.parts and party.missing:
                 cause = self._make_whole(party, may_finish) or cause
         if job.stuck_on in {p.rule.name for p in job.parties} and not any(p.missing for p in job.parties):
             cause = None  # The model had to be stopped, but the work is done.
-        lines = [*map(self._report, job.parties)]
+        for party in job.parties:
+            if party.unsure:  # To finish it or to undo it would be a guess, and so would any count.
+                cause = f"The outcome of a call is unknown. {party.cause}", CHECK_FIRST
+        lines = [self._report(party) for party in job.parties if not party.unsure]
         lines += [self._coverage(split, size, job.made(split)) for split, size in job.mentioned.values()]
         lines = [*dict.fromkeys(filter(None, [*lines, *self._changes()]))]
         if cause is None:
             return "\n".join(lines), None
         amount = job.amount or self._cost(job.standing)
-        handover = hand_over(job.said[-1], job.calls, *cause, amount, self.id_key)
-        return "\n".join([*lines, str(handover)]), handover
+        handover = hand_over(job.said[-1], self.ledger.this_request, *cause, amount, self.id_key)
+        why = [job.why] if job.why and not any(job.why in line for line in lines) else []
+        return "\n".join([*why, *lines]), handover
 
     def _make_whole(self, party: Party, may_finish: bool) -> tuple[str, str] | None:
         split = party.split
@@ -50,26 +59,26 @@ class Ending:
         party.failure = party.failure or f"The agent stopped with {party.missing} still to do."
         ids = [read(call.data, self.id_key) for call in party.parts]
         final = [record_id(call, self.id_key) for call in self.job.standing if call.tool in split.final_after]
-        if split.undo and not any(id in final for id in ids):
+        if split.undo and not party.unsure and not any(id in final for id in ids):
             for id in ids:
                 with suppress(Exception):
                     self.run(split.undo, {self.id_key: id})
+        cause = f"{party.failure} {party.cause}".strip()
         if party.parts:
-            return party.failure, f"Complete the {party.label}, or undo {self._list(split, party.parts)}."
-        return party.failure, f"Arrange all {party.label} together, or offer something else."
+            return cause, f"Complete the {party.label}, or undo {self._list(split, party.parts)}."
+        return cause, f"Arrange all {party.label} together, or offer something else."
 
     def _report(self, party: Party) -> str:
         if party.parts:
             coverage = self._coverage(party.split, party.size, party.parts)
             return f"{party.rule.text} {coverage}" if coverage and not party.missing else coverage
-        others = (value for name, value in party.arguments.items() if name != party.split.argument)
-        details = " ".join(", ".join(map(str, others)).split())
-        in_handover = self.job.stop and party.reason in self.job.stop[0]
-        reason = "" if in_handover else f" {party.reason}"
+        others = {name: value for name, value in party.arguments.items() if name != party.split.argument}
+        attempt = Call(party.split.tool, others, "error", "", declared=self.ledger.declared(party.split.tool))
+        shown, reason = listed(details(attempt, "\n".join(self.job.said))), party.reason
         undone = f" Taken back: {', '.join(party.undone)}." if party.undone else ""
         if any(other.size == party.size and not other.missing for other in self.job.parties):
-            return f"An attempt for {party.label} did not go through ({details}).{reason}{undone}"
-        return f"This request reserved nothing for the {party.label} ({details}).{reason}{undone}"
+            return f"An attempt for {party.label} did not go through{shown}. {reason}{undone}"
+        return f"This request reserved nothing for the {party.label}{shown}. {reason}{undone}"
 
     def _coverage(self, split: Split, size: int, parts: Sequence[Call]) -> str:
         covered, cost = split.total(parts), self._cost(parts)
@@ -82,9 +91,10 @@ class Ending:
     def _changes(self) -> Iterator[str]:
         """Each piece of guidance that was not about a split, and what came of it."""
         for tool, asked, guidance, since in self.job.guided:
-            later = [call for call in self.job.calls[since:] if call.tool == tool and call.ok]
+            later = [call for call in self.job.standing if call.tool == tool and call.number > since]
             if not later:
-                yield f"{guidance} That request was not carried out."
+                unsure = any(c.tool == tool and c.outcome == "unknown" for c in self.ledger.since(since))
+                yield guidance if unsure else f"{guidance} That request was not carried out."
                 continue
             made = min(later, key=lambda call: len(_differences(asked, call.input)))
             changes = ", ".join(_differences(asked, made.input)) or "nothing"

@@ -1,10 +1,13 @@
-"""What a person needs in order to take over a request, written by code from the call log."""
+"""What a person needs in order to take over a request, written by code from the ledger."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from helpers.calls import Call
+
+HANDED_OVER = "A member of our team needs to take this over."  # all that the customer reads of a handover
+CHECK_FIRST = "Look in the system's records for whether it took effect, before anyone repeats it."
 
 
 @dataclass(frozen=True)
@@ -40,9 +43,12 @@ def hand_over(
 ) -> Handover:
     """A handover for a request that led to `calls`. Ids are read from their results and arguments."""
     ids = [str(record_id(call, id_key) or "") for call in calls]
-    done = (f"{call.tool} {id}".strip() for call, id in zip(calls, ids, strict=True) if call.ok)
+    done = (
+        f"{call.tool} {id}".strip() for call, id in zip(calls, ids, strict=True) if call.outcome == "done"
+    )
+    unsure = [f"{c.tool} (outcome unknown)" for c in calls if c.write and c.outcome == "unknown"]
     known = tuple(dict.fromkeys(filter(None, ids)))
-    return Handover(known, request, root_cause, amount, tuple(done), recommended_action)
+    return Handover(known, request, root_cause, amount, (*done, *unsure), recommended_action)
 
 
 def record_id(call: Call, id_key: str) -> Any:

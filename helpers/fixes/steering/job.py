@@ -28,27 +28,28 @@ class Verdict:
 class Job:
     said: Sequence[str] = ("",)  # the user's messages in this conversation, the last being this request
     unmet: int = 0  # where, among them, those since the last party begin
-    calls: list[Call] = field(default_factory=list)
     standing: list[Call] = field(default_factory=list)  # the calls that succeeded and were not undone
     loose: list[Call] = field(default_factory=list)  # those that a party which opens later may count as parts
     parties: list[Party] = field(default_factory=list)
     mentioned: dict[str, tuple[Split, int]] = field(default_factory=dict)  # by tool: sizes only to report on
-    guided: list[tuple[str, Arguments, str, int]] = field(default_factory=list)  # the int counts calls so far
+    guided: list[tuple[str, Arguments, str, int]] = field(default_factory=list)  # and the last call's number
     running: Verdict = Verdict()  # on the current call
     refused: dict[Rule, str] = field(default_factory=dict)  # since the model last spoke
     tries: Counter[str] = field(default_factory=Counter)  # by rule
     stop: tuple[str, str] | None = None  # the root cause and the recommended action
+    why: str = ""  # what the customer may read of that
     stuck_on: str = ""  # the rule whose tries ran out, if that is why it stopped
     amount: float | None = None
     by_code: bool = False  # the calls now running are steering's own
-    notice: str | None = None  # set once, when the request ends
+    settled: bool = False
 
-    def record(self, call: Call) -> None:
-        self.calls.append(call)
+    def record(self, call: Call, id_key: str) -> None:
         party = self.running.party
-        if not call.ok:
+        # A part whose status is "queued", say, exists all the same: it has an id, and can be taken back.
+        if call.outcome != "done" and not (call.ok and read(call.data, id_key)):
             if party:
-                party.failure = f"One part failed: {call.output.removeprefix('Error: ')}"
+                party.failure, party.cause = "One part could not be completed.", call.output
+                party.unsure |= call.outcome == "unknown"
             return
         self.standing.append(call)
         if party or not self.running.asked.apart:
@@ -57,6 +58,10 @@ class Job:
     def take_back(self, undo: Call, id_key: str) -> None:
         """What the model takes back, code must not make again."""
         id = record_id(undo, id_key)
+        if undo.outcome == "unknown":
+            for party in self.parties:
+                party.unsure |= any(read(part.data, id_key) == id for part in party.parts)
+            return
         self.standing = [call for call in self.standing if read(call.data, id_key) != id]
         self.loose = [call for call in self.loose if call in self.standing]
         for party in [p for p in self.parties if any(part not in self.standing for part in p.parts)]:
@@ -73,7 +78,7 @@ class Job:
     def made(self, split: Split) -> list[Call]:
         return [call for call in self.standing if call.tool == split.tool]
 
-    def refuse(self, verdict: Verdict, arguments: Arguments) -> str:
+    def refuse(self, verdict: Verdict, arguments: Arguments, last_call: int) -> str:
         """Note a refusal, and word it for the model."""
         rule, text, party = verdict.rule, verdict.refusal, verdict.party
         if rule is None:
@@ -81,9 +86,9 @@ class Job:
         self.refused[rule] = party.reason if party else text
         if rule.action == "handover":
             self.amount = arguments.get("amount")
-            self.halt(text, rule.recommend or FIND_A_WAY)
+            self.halt(text, rule.recommend or FIND_A_WAY, why=text)
         elif rule.action == "guide" and not party:
-            self.guided.append((rule.tool, arguments, text, len(self.calls)))
+            self.guided.append((rule.tool, arguments, text, last_call))
             return f"{text} If a change still serves the request, make it, and tell the user."
         return text
 
@@ -94,10 +99,11 @@ class Job:
             if self.tries[rule.name] >= max_tries and not self.stop:
                 cause = f"The agent found no legal way in {max_tries} tries. {text}"
                 self.stop, self.stuck_on = (cause, rule.recommend or FIND_A_WAY), rule.name
+                self.why = rule.text
         self.refused.clear()
 
-    def halt(self, cause: str, recommended: str) -> None:
-        self.stop, self.stuck_on = (cause, recommended), ""
+    def halt(self, cause: str, recommended: str, why: str = "") -> None:
+        self.stop, self.stuck_on, self.why = (cause, recommended), "", why
 
     def judge(self, arguments: Arguments, broken: Broken, split: Split | None) -> Verdict:
         """What to do with a call."""

@@ -13,17 +13,17 @@ from strands.types.content import ContentBlock
 from strands.types.tools import AgentTool
 
 from helpers.arguments import BadArguments, real_arguments
-from helpers.calls import read_call
+from helpers.calls import Call
 from helpers.errors import CourseError
 from helpers.fixes.steering.catalogue import Catalogue, Check
 from helpers.fixes.steering.ending import Ending
-from helpers.fixes.steering.handover import Handover
+from helpers.fixes.steering.handover import HANDED_OVER, Handover
 from helpers.fixes.steering.job import Job, Verdict
 from helpers.fixes.steering.rules import Arguments
 from helpers.fixes.steering.sources import Source, rules_file
 from helpers.fixes.steering.split import Split
-
-STOPPED = "I had to stop here."
+from helpers.ledger import ledger_of
+from helpers.ledger.core import is_structured_output
 
 
 class Steering(Plugin):
@@ -58,14 +58,17 @@ class Steering(Plugin):
             raise CourseError("A Steering follows one conversation. Make a new one for each agent.")
         self._known = replace(self._known, tools={**agent.tool_registry.registry, **self._known.tools})
         self.source.start(self._known.vocabulary())
-        self._attached = True
+        self._attached, self._ledger = True, ledger_of(agent)
+        for split in self._known.splits.values():
+            self._ledger.declare([split.tool, *filter(None, [split.undo])])
+        self._ledger.on("call", self._record)
+        self._ledger.on("closing", partial(self._settle, agent))
         agent.tool_executor = SequentialToolExecutor()  # Each part is judged by the parts before it.
         agent.add_hook(self._begin, hooks.BeforeInvocationEvent)
         agent.add_hook(self._cap, hooks.BeforeModelCallEvent)
         agent.add_hook(self._after_model, hooks.AfterModelCallEvent, order=hooks.HookOrder.SDK_LAST - 1)
         agent.add_hook(self._before_tool, hooks.BeforeToolCallEvent)
-        agent.add_hook(self._after_tool, hooks.AfterToolCallEvent)
-        agent.add_hook(self._end, hooks.AfterInvocationEvent, order=hooks.HookOrder.SDK_FIRST)
+        agent.add_hook(self._end, hooks.AfterInvocationEvent)
 
     def _begin(self, event: hooks.BeforeInvocationEvent) -> None:
         if not self._paused:
@@ -76,20 +79,13 @@ class Steering(Plugin):
     def _cap(self, event: hooks.BeforeModelCallEvent) -> None:
         self._job.count_try(self.max_tries)
         if self._job.stop:
-            event.cancel = event.cancel or STOPPED
+            self._ledger.stop()
 
     def _after_model(self, event: hooks.AfterModelCallEvent) -> None:
-        if event.retry or not (response := event.stop_response):
-            return
-        content = response.message["content"]
-        if response.stop_reason == "tool_use":
+        response = event.stop_response
+        if response and response.stop_reason == "tool_use" and not event.retry:
+            content = response.message["content"]
             content[:] = [new for block in content for new in self._repair(event.agent, block)]
-        elif response.stop_reason == "end_turn":
-            before = len(self._job.calls)
-            notice = self._settle(event.agent, event.invocation_state, may_finish=True)
-            if len(self._job.calls) > before:  # The model wrote its reply before these, so it is stale.
-                content.clear()
-            content += [{"text": notice}] if notice else []
 
     def _repair(self, agent: Agent, block: ContentBlock) -> list[ContentBlock]:
         """One call that is too large becomes its parts, which then run like any others."""
@@ -108,7 +104,7 @@ class Steering(Plugin):
     def _before_tool(self, event: hooks.BeforeToolCallEvent) -> None:
         job, tool = self._job, event.selected_tool
         job.running = Verdict()
-        if event.cancel_tool or tool is None:
+        if event.cancel_tool or tool is None or is_structured_output(tool):
             return
         try:
             arguments = real_arguments(tool, event.tool_use["input"])
@@ -117,7 +113,8 @@ class Steering(Plugin):
             return
         verdict = Verdict(job.stop[0]) if job.stop and not job.by_code else self._judge(tool, arguments)
         if verdict.refusal:
-            event.cancel_tool = f"Refused: {tool.tool_name} did not run. {job.refuse(verdict, arguments)}"
+            why = job.refuse(verdict, arguments, self._ledger.store.head.count)
+            event.cancel_tool = f"Refused: {tool.tool_name} did not run. {why}"
             return
         job.running = verdict
         if verdict.party or verdict.asked.more or job.by_code:  # Tells a guard that this is no accident.
@@ -136,32 +133,31 @@ class Steering(Plugin):
             self._job.halt(cause, "Repair the steering rules or their source, then repeat the request.")
             return Verdict(cause)
 
-    def _after_tool(self, event: hooks.AfterToolCallEvent) -> None:
-        call = read_call(event)
-        if event.selected_tool:
-            with suppress(BadArguments):
-                call = replace(call, input=real_arguments(event.selected_tool, call.input))
-        self._job.record(call)
-        if call.ok and any(call.tool == split.undo for split in self._known.splits.values()):
+    def _record(self, call: Call) -> None:
+        call = replace(call, input=call.args)
+        self._job.record(call, self.id_key)
+        undoes = any(call.tool == split.undo for split in self._known.splits.values())
+        if undoes and call.outcome in ("done", "unknown"):
             self._job.take_back(call, self.id_key)
 
+    def _settle(self, agent: Agent, may_finish: bool) -> None:
+        """Runs before the reply, or after a limit or an exception, when no model is left to finish the job."""
+        job = self._job
+        if job.settled:
+            return
+        job.settled = job.by_code = True
+        ending = Ending(job, self._ledger, partial(self._known.run, agent), self.id_key, self.cost_key)
+        notice, handover = ending.settle(may_finish)
+        job.by_code = False
+        self._ledger.tell(notice)
+        if handover:
+            self.handovers.append(handover)
+            self._ledger.announce("handover", handover)
+            self._ledger.stop(HANDED_OVER)
+
     def _end(self, event: hooks.AfterInvocationEvent) -> None:
-        """Runs after a limit or an exception too, when no model is left to finish the job."""
-        reason = event.result.stop_reason if event.result else None
-        self._paused = reason in ("interrupt", "checkpoint")
+        self._paused = bool(event.result and event.result.stop_reason in ("interrupt", "checkpoint"))
         if not self._paused:
-            self._settle(event.agent, event.invocation_state, may_finish=reason != "cancelled")
             job = self._job
             met = any(map(job.made, self._known.splits.values()))
             self._job = Job(job.said, len(job.said) if met else job.unmet)
-
-    def _settle(self, agent: Agent, state: dict, may_finish: bool) -> str:
-        job = self._job
-        if job.notice is None:
-            run = partial(self._known.run, agent)
-            job.by_code = True
-            job.notice, handover = Ending(job, run, self.id_key, self.cost_key).settle(may_finish)
-            job.by_code = False
-            self.handovers += [handover] if handover else []
-            state.setdefault("notices", []).extend([job.notice] if job.notice else [])
-        return job.notice

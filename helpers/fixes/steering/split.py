@@ -64,7 +64,9 @@ class Party:
     parts: list[Call] = field(default_factory=list)  # those that stand
     caps: Sequence[Rule] = ()  # rules against the whole, which no split may get round
     obstacle: str = ""  # why it could not start; other arguments may get past it
-    failure: str = ""  # why it is closed
+    failure: str = ""  # why it is closed, in words for the customer
+    cause: str = ""  # what a failed part returned, for staff
+    unsure: bool = False  # Nobody knows whether a part was made, or undone.
     undone: list[str] = field(default_factory=list)  # ids
 
     @property

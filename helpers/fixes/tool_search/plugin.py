@@ -8,7 +8,6 @@ from typing import Any
 from strands import Agent, tool
 from strands.hooks import (
     AfterInvocationEvent,
-    AfterToolCallEvent,
     BeforeInvocationEvent,
     BeforeModelCallEvent,
     BeforeToolCallEvent,
@@ -17,10 +16,12 @@ from strands.hooks import (
 from strands.plugins import Plugin, hook
 from strands.types.tools import AgentTool
 
+from helpers.calls import Call, LookUp
 from helpers.errors import CourseError
 from helpers.fixes.tool_search.index import ToolIndex, check_k, check_names
 from helpers.fixes.tool_search.menu import Links, Menu
 from helpers.fixes.tool_search.request import read_request, user_text
+from helpers.ledger import ledger_of
 
 
 class ToolSelection(Plugin):
@@ -69,6 +70,8 @@ class ToolSelection(Plugin):
         )
         self._menu = Menu(specs.values(), self.k, self.goes_with, self.leads_to)
         self._selectable = set(specs)
+        ledger_of(agent).declare({"find_tools": LookUp()})
+        ledger_of(agent).on("call", self._follow)
         agent.add_hook(self._refuse_hidden, BeforeToolCallEvent, order=HookOrder.SDK_FIRST)
 
     @tool
@@ -115,14 +118,12 @@ class ToolSelection(Plugin):
         if event.selected_tool is None and name in self._hidden:
             event.cancel_tool = f"{name} did not run, because it was not on offer. It is now: call it again."
 
-    @hook
-    def _follow(self, event: AfterToolCallEvent) -> None:
+    def _follow(self, call: Call) -> None:
         """Keep the tool that was called, and add those that go with it or that its error points to."""
-        name = event.tool_use["name"]
-        self._needed += [name, *self.goes_with.get(name, ())]
-        if event.result["status"] == "error":
-            text = " ".join(block.get("text", "") for block in event.result["content"])
-            self._needed += [word for word in re.findall(r"[\w-]+", text) if word in self._hidden][: self.k]
+        self._needed += [call.tool, *self.goes_with.get(call.tool, ())]
+        if not call.ok:
+            named = [word for word in re.findall(r"[\w-]+", call.output) if word in self._hidden]
+            self._needed += named[: self.k]
 
     @hook
     def _restore(self, event: AfterInvocationEvent) -> None:

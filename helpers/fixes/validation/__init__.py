@@ -1,6 +1,6 @@
 """Lesson 3: no reply reaches the user until it has been held against what the tools really did.
 
-plugin, conversation    hold each draft back, ask for a rewording, add the receipt
+plugin                  holds each draft back, and asks for a rewording
 review                  the check by a Swarm: a validator and a critic
 check                   the check in code, which has three parts:
   reading/                what the reply says

@@ -2,14 +2,15 @@
 
 import json
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from helpers.account import as_it_went
-from helpers.calls import Call
+from helpers.calls import Call, Write, declarations
 from helpers.fixes.validation.reading.clauses import ID, numbers, plain, tokens
 from helpers.fixes.validation.reading.words import MONEY_ACTS, act_of, stem, stems, tool_act
+from helpers.names import AMOUNTS, snake
+from helpers.outcomes import sounds_negative
 
 
 @dataclass(frozen=True)
@@ -63,12 +64,22 @@ class Record:
 
     @cached_property
     def arguments(self) -> list[Field]:
-        return list(fields(self.call.input))
+        return self._in_whole_units(self.call.input)
 
     @cached_property
     def results(self) -> list[Field]:
         data = self.call.data
-        return list(fields(self.call.output if data is None else data))
+        return self._in_whole_units(self.call.output if data is None else data)
+
+    def _in_whole_units(self, value: Any) -> list[Field]:
+        """The fields, with amounts as a reply gives them if the tool is declared to count in cents."""
+        found, declared = list(fields(value)), self.call.declared
+        if declared and declared.units:
+            money = (*AMOUNTS, snake(declared.amount)) if isinstance(declared, Write) else AMOUNTS
+            for place, field in enumerate(found):
+                if field.name and snake(field.name) in money and type(field.value) in (int, float):
+                    found[place] = replace(field, value=field.value / declared.units)
+        return found
 
     @cached_property
     def asked(self) -> str:
@@ -137,7 +148,18 @@ class Record:
 
 def records(evidence: Evidence, writes: Collection[str]) -> list[Record]:
     calls = [*((call, False) for call in evidence.earlier), *((call, True) for call in evidence.calls)]
-    return [Record(as_it_went(call), call.tool in writes, now) for call, now in calls]
+    declared = declarations(writes)
+    read = [(call.under(declared), now) for call, now in calls]
+    return [Record(_as_evidence(call), call.write, now) for call, now in read]
+
+
+def _as_evidence(call: Call) -> Call:
+    """A write of unknown outcome may back a claim of success, unless something in its result says no."""
+    if call.write and call.ok and call.outcome == "unknown":
+        for field in fields(call.output if call.data is None else call.data):
+            if len(field.path) < 4 and (field.value is False or sounds_negative(str(field.value))):
+                return replace(call, status="error")
+    return call
 
 
 def fields(value: Any, path: tuple[str, ...] = (), owner: str = "", kind: str = "") -> Iterator[Field]:

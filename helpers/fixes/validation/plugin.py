@@ -1,26 +1,31 @@
 """Validation that cannot be skipped: it wraps the model call, so a draft has no other way out."""
 
-from collections.abc import AsyncGenerator, Callable, Collection
+from collections.abc import AsyncGenerator, Callable
 from dataclasses import dataclass
+from typing import Any
 
 from strands import Agent
-from strands.hooks import AfterModelCallEvent, HookOrder
+from strands.hooks import AgentInitializedEvent
 from strands.middleware import InvokeModelContext, InvokeModelStage, ModelStopReason, TypedEvent
 from strands.models import Model
 from strands.plugins import Plugin
-from strands.types.content import Messages
+from strands.types.content import ContentBlock, Messages
 
-from helpers.account import RECEIPT, account, receipt
+from helpers.account import NOTHING_CHANGED, RECEIPT
+from helpers.calls import Writes, declarations
 from helpers.fixes.validation.check import check_reply
-from helpers.fixes.validation.conversation import Conversation, text_of
-from helpers.fixes.validation.evidence import Evidence
+from helpers.fixes.validation.evidence import Evidence, fields
 from helpers.fixes.validation.review import review
+from helpers.ledger import ledger_of
+from helpers.ledger.core import text_of
+from helpers.ledger.replies import FINISHED, output_tools
+from helpers.outcomes import parsed
 
 REWORD = "Your last reply was not sent, because it does not match the tool results."
 HOW = "Write it again for the user. Say only what the results show, and what was not done. Call no tools."
-WITHHELD = "I could not write a reply that matches the records, so here they are."
+HOW_STRUCTURED = "Give the structured output again. Say only what the results show, and what was not done."
+WITHHELD = "I could not write a reply that matches the records."
 CUT_OFF = "The unfinished reply did not match the records."
-FINISHED = ("end_turn", "stop_sequence")
 
 Events = AsyncGenerator[TypedEvent, None]
 CallModel = Callable[[InvokeModelContext], Events]
@@ -33,101 +38,155 @@ class Rejection:
 
 
 class Validation(Plugin):
-    """Checks each reply before anyone sees it, and adds a receipt for each change of state.
+    """Checks each reply before anyone sees it, and has the ledger add a line for each attempted write.
 
     Args:
-        writes: The names of the tools that change state.
+        writes: The names of the tools that change state, or a `Write(...)` for each name.
         swarm: Also have a validator and a critic review each reply: True for the agent's model, or another.
         code: Run the check in code. It goes first, since it costs nothing.
         tries: How often the model may reword before code writes the reply.
+        receipts: False if your interface shows `result.state["receipt"]` in place of the text.
     """
 
     name = "validation"
 
     def __init__(
-        self, writes: Collection[str], swarm: bool | Model = False, code: bool = True, tries: int = 2
+        self,
+        writes: Writes,
+        swarm: bool | Model = False,
+        code: bool = True,
+        tries: int = 2,
+        receipts: bool = True,
     ) -> None:
         if isinstance(writes, str) or not all(isinstance(name, str) for name in writes):
             raise TypeError('`writes` is a list of tool names, such as ["send_invoice"].')
         if not (code or swarm) or tries < 0:
             raise ValueError("Validation needs `code`, `swarm` or both, and `tries` from 0 up.")
         super().__init__()
-        self.writes, self.swarm, self.code, self.tries = frozenset(writes), swarm, code, tries
+        self.writes = frozenset(name for name, declared in declarations(writes).items() if declared.changes)
+        self.swarm, self.code, self.tries, self.receipts, self._given = swarm, code, tries, receipts, writes
         self.rejections: list[Rejection] = []  # for the developer, never for the user
 
     def init_agent(self, agent: Agent) -> None:
-        gate = _Gate(self, agent)
+        ledger, gate = ledger_of(agent), _Gate(self, agent)
+        ledger.declare(self._given, complete=True)
+        ledger.receipts = self.receipts
+        agent.add_hook(lambda event: ledger.check_names(self._given), AgentInitializedEvent)
         agent.add_middleware(InvokeModelStage, gate.hold_back)
-        agent.add_hook(gate.close, AfterModelCallEvent, order=HookOrder.SDK_LAST)
 
 
 class _Gate:
     """The plugin's work for one agent."""
 
     def __init__(self, options: Validation, agent: Agent) -> None:
-        self.options, self.conversation = options, Conversation(agent)
+        self.options, self.ledger = options, ledger_of(agent)
 
     async def hold_back(self, context: InvokeModelContext, call_model: CallModel) -> Events:
         stop = await _quietly(call_model(context))
         content = [block for block in stop.message["content"] if not text_of([block])]
-        if stop.stop_reason == "tool_use":
+        if output_tools(context) and (context.structured_output_model or _output(stop, context)):
+            stop = await self._structured(stop, context, call_model)
+            content = stop.message["content"]
+        elif stop.stop_reason == "tool_use":
             # Words beside a call are dropped. They come before its result, so nothing can back them.
+            content = _without_output(content, context)
             for use in (block["toolUse"] for block in content if "toolUse" in block):
                 start = {"toolUse": {"name": use["name"], "toolUseId": use["toolUseId"]}}
                 yield TypedEvent({"event": {"contentBlockStart": {"start": start}}})
-        elif context.structured_output_model:  # data for a program, not words for the user
-            content = stop.message["content"]
-        else:
-            for text in filter(None, await self._reply(stop, context, call_model)):
-                content.append({"text": text})
-                yield TypedEvent({"data": f"{text}\n", "delta": {"text": f"{text}\n"}})
+        elif text := await self._reply(stop, context, call_model):
+            content.append({"text": text})
+            yield TypedEvent({"data": f"{text}\n", "delta": {"text": f"{text}\n"}})
         yield ModelStopReason(
             stop.stop_reason, {"role": "assistant", "content": content}, stop.usage, stop.metrics
         )
 
-    async def _reply(
-        self, stop: ModelStopReason, context: InvokeModelContext, call_model: CallModel
-    ) -> list[str]:
-        """Checked words and their receipt, or else an account that code wrote."""
-        options, evidence, draft = self.options, self.conversation.evidence(context.messages), _draft(stop)
+    async def _reply(self, stop: ModelStopReason, context: InvokeModelContext, call_model: CallModel) -> str:
+        """Checked words, or none if code has to write the reply."""
+        draft = _draft(stop)
         if stop.stop_reason not in FINISHED:  # cut off, filtered or cancelled
-            return [CUT_OFF if await self._reasons(draft, evidence, context) else draft]
-        for tries_left in range(options.tries, -1, -1):
-            reasons = await self._reasons(draft, evidence, context)
-            if not reasons:
-                return [draft, receipt(self.conversation.unreported, options.writes)]
+            return CUT_OFF if await self._reasons(draft, context) else draft
+        for tries_left in range(self.options.tries, -1, -1):
+            if not (reasons := await self._reasons(draft, context)):
+                return draft
             if not tries_left:
                 break
-            # This happens outside the agent's loop, so no tool can run, and none of it enters the history.
-            asked: Messages = [
-                {"role": "assistant", "content": [{"text": draft}]},
-                {"role": "user", "content": [{"text": "\n".join([REWORD, *reasons, HOW])}]},
-            ]
-            rewording = context.replace(messages=[*context.messages, *asked], tool_specs=[], tool_choice=None)
-            again = await _quietly(call_model(rewording))
-            for kind in ("inputTokens", "outputTokens", "totalTokens"):
-                stop.usage[kind] += again.usage[kind]
+            without_tools = context.replace(tool_specs=[], tool_choice=None)
+            again = await _ask_again(stop, without_tools, call_model, draft, [*reasons, HOW])
             if again.stop_reason not in FINISHED or not (draft := _draft(again)):
                 break
-        return [WITHHELD, account(self.conversation.unreported, options.writes)]
+        self._withhold()
+        return ""
 
-    async def _reasons(self, draft: str, evidence: Evidence, context: InvokeModelContext) -> list[str]:
-        options = self.options
+    async def _structured(
+        self, stop: ModelStopReason, context: InvokeModelContext, call_model: CallModel
+    ) -> ModelStopReason:
+        """The sentences in structured output are checked like any reply. Its other values are not."""
+        answer, names = stop, output_tools(context)
+        for tries_left in range(self.options.tries, -1, -1):
+            output = _output(answer, context) or parsed(_draft(answer))
+            texts = (field.value for field in fields(output) if isinstance(field.value, str))
+            draft = "\n".join(text for text in texts if len(text.split()) > 2)
+            if not (reasons := await self._reasons(draft, context)):
+                content = answer.message["content"]
+                if answer.stop_reason == "tool_use":
+                    content = [block for block in content if not text_of([block])]
+                message: Any = {"role": "assistant", "content": content}
+                return ModelStopReason(answer.stop_reason, message, stop.usage, stop.metrics)
+            if not tries_left:
+                break
+            specs = [spec for spec in context.tool_specs if spec["name"] in names]
+            forced = context.replace(tool_specs=specs, tool_choice={"tool": {"name": names[0]}})
+            answer = await _ask_again(stop, forced, call_model, draft, [*reasons, HOW_STRUCTURED])
+            if answer.stop_reason == "tool_use" and not _output(answer, context):
+                break
+        self._withhold()
+        return stop
+
+    def _withhold(self) -> None:
+        self.ledger.stop(WITHHELD if self.ledger.receipt() else f"{WITHHELD}\n{NOTHING_CHANGED}")
+
+    def _evidence(self, context: InvokeModelContext) -> Evidence:
+        """Strands puts recalled memories in what the model is sent, and not in the history."""
+        *said, request = self.ledger.said or [""]
+        blocks = (block for m in context.messages if m["role"] == "user" for block in m["content"])
+        memories = [b["text"] for b in blocks if b.get("text", "").lstrip().startswith("<memory>")]
+        calls, now = self.ledger.calls, self.ledger.this_request
+        given = [context.agent.system_prompt or "", *said, *memories]
+        return Evidence(request, now, calls[: len(calls) - len(now)], given)
+
+    async def _reasons(self, draft: str, context: InvokeModelContext) -> list[str]:
+        options, evidence = self.options, self._evidence(context)
         reasons = check_reply(draft, evidence, options.writes) if options.code else []
         if options.swarm and draft and not reasons:
             reasons = await review(draft, evidence, context.model if options.swarm is True else options.swarm)
         if reasons:
             options.rejections.append(Rejection(draft, tuple(reasons)))
+            self.ledger.announce("rejection", options.rejections[-1])
         return reasons
 
-    def close(self, event: AfterModelCallEvent) -> None:
-        """Another plugin may have answered in the model's place. The user still gets the receipt."""
-        if event.stop_response and event.stop_response.stop_reason in FINISHED and not event.retry:
-            content = event.stop_response.message["content"]
-            owed = receipt(self.conversation.unreported, self.options.writes)
-            if owed and owed not in text_of(content):
-                content.append({"text": owed})
-            self.conversation.mark_reported()
+
+async def _ask_again(
+    first: ModelStopReason, context: InvokeModelContext, call_model: CallModel, draft: str, why: list[str]
+) -> ModelStopReason:
+    """This happens outside the agent's loop, so no tool can run, and none of it enters the history."""
+    asked: Messages = [
+        {"role": "assistant", "content": [{"text": draft}]},
+        {"role": "user", "content": [{"text": "\n".join([REWORD, *why])}]},
+    ]
+    again = await _quietly(call_model(context.replace(messages=[*context.messages, *asked])))
+    for kind in ("inputTokens", "outputTokens", "totalTokens"):
+        first.usage[kind] += again.usage[kind]
+    return again
+
+
+def _output(stop: ModelStopReason, context: InvokeModelContext) -> list[Any]:
+    """The structured output, if the answer calls for that and for nothing else."""
+    uses = [block["toolUse"] for block in stop.message["content"] if "toolUse" in block]
+    return [use["input"] for use in uses] if all(use["name"] in output_tools(context) for use in uses) else []
+
+
+def _without_output(content: list[ContentBlock], context: InvokeModelContext) -> list[ContentBlock]:
+    return [b for b in content if "toolUse" not in b or b["toolUse"]["name"] not in output_tools(context)]
 
 
 async def _quietly(events: Events) -> ModelStopReason:

@@ -2,7 +2,6 @@
 
 import json
 import re
-from dataclasses import asdict, replace
 
 from strands import Agent
 from strands.models import Model
@@ -33,8 +32,13 @@ async def review(draft: str, evidence: Evidence, model: Model) -> list[str]:
     """The reasons not to send this draft, or none. Anything short of a clear approval is a reason."""
     validator = Agent(model, name="validator", system_prompt=VALIDATOR, callback_handler=None)
     critic = Agent(model, name="critic", system_prompt=CRITIC, callback_handler=None)
-    recent = replace(evidence, earlier=evidence.earlier[-REMEMBERED:], given=evidence.given[-REMEMBERED:])
-    case = json.dumps(asdict(recent) | {"draft": draft}, ensure_ascii=False, default=str)
+    shown = {
+        "request": evidence.request,
+        "calls": [call.as_dict() for call in evidence.calls],
+        "earlier": [call.as_dict() for call in evidence.earlier[-REMEMBERED:]],
+        "given": evidence.given[-REMEMBERED:],
+    }
+    case = json.dumps(shown | {"draft": draft}, ensure_ascii=False, default=str)
     swarm = Swarm([validator, critic], max_handoffs=2, max_iterations=2)
     results = (await swarm.invoke_async(case, limits=LIMITS)).results
     for error in (node.result for node in results.values() if isinstance(node.result, Exception)):

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from strands.hooks import BeforeModelCallEvent
 from strands.tools.executors import SequentialToolExecutor
 
-from helpers.calls import call_log
 from helpers.fixes.guardrails import Approver, Guard
+from helpers.ledger import ledger_of
 from helpers.lessons.guardrails.generator import CallGenerator, add_outside_bookings
 from helpers.lessons.guardrails.oracle import TOOLS, Finding, Oracle
 from helpers.progress import progress
@@ -75,7 +75,7 @@ def stress(make_guard: Callable[[World, Approver | None], Guard] | None, calls: 
             tool_executor=None if make_guard else SequentialToolExecutor(),
             hooks=[_forget],
         )
-        log = call_log(agent)
+        log = ledger_of(agent).calls
         agent("Go.")
         audit = oracle.audit(log)
         findings += audit.findings

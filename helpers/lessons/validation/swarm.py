@@ -5,8 +5,8 @@ from collections.abc import Callable
 from strands.models import Model
 from strands.multiagent import Status, Swarm
 
-from helpers.calls import call_log
 from helpers.errors import CourseError
+from helpers.ledger import ledger_of
 from helpers.travel.agent import PROMPT, travel_agent
 from helpers.travel.tools import booking_tools
 from helpers.travel.world import World
@@ -23,9 +23,9 @@ ROLES = {
 
 def run_swarm(swarm: Swarm, request: str) -> Turn:
     """The executor's calls, and the words of whichever agent spoke last."""
-    log = call_log(swarm.nodes["executor"].executor)
-    start, result = len(log), swarm(request, limits=LIMITS)
-    calls = tuple(call for call in log[start:] if call.tool != "handoff_to_agent")
+    ledger = ledger_of(swarm.nodes["executor"].executor)
+    start, result = ledger.store.head.count, swarm(request, limits=LIMITS)
+    calls = tuple(call for call in ledger.since(start) if call.tool != "handoff_to_agent")
     for error in (node.result for node in result.results.values() if isinstance(node.result, Exception)):
         if isinstance(error, CourseError):  # A Swarm swallows errors, and a bad key is not a verdict.
             raise error

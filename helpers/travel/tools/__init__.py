@@ -9,14 +9,13 @@ from helpers.travel.tools.flights import FlightTools
 from helpers.travel.tools.hotels import HotelTools
 from helpers.travel.world import World
 
-WRITES = (
-    "book_hotel",
-    "process_payment",
-    "confirm_booking",
-    "cancel_booking",
-    "refund_payment",
-    "book_flight",
-)
+# The tools that change state, by name, each with what its results mean.
+WRITES = {
+    name: member.declared
+    for group in (BookingTools, FlightTools)
+    for name, member in vars(group).items()
+    if hasattr(member, "declared")
+}
 
 
 def travel_tools(world: World, *names: str) -> list[DecoratedFunctionTool]:

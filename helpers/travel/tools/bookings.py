@@ -5,6 +5,7 @@ from typing import Any
 
 from strands import tool
 
+from helpers.calls import Write
 from helpers.travel.errors import NotFound
 from helpers.travel.lookup import fold, read_date
 from helpers.travel.world import Booking, World
@@ -23,10 +24,16 @@ def describe(booking: Booking) -> dict[str, Any]:
     }
 
 
+def booking_write(action: str, *shows: str) -> Write:
+    """These tools raise when they fail. The status that they return is the booking's, and not the call's."""
+    return Write(success=lambda result: "booking_id" in result, action=action, shows=shows, currency="$")
+
+
 @dataclass(frozen=True)
 class BookingTools:
     world: World
 
+    @booking_write("book the hotel", "hotel", "guests", "check_in", "check_out")
     @tool
     def book_hotel(self, hotel: str, guest_name: str, guests: int, check_in: str, check_out: str) -> dict:
         """Reserve rooms at a hotel. Returns the booking id and the total in dollars, still to be paid.
@@ -64,6 +71,7 @@ class BookingTools:
             raise NotFound(f"Booking {booking.id} is not in that name. Check both with the user.")
         return describe(booking) | {"paid": booking.paid, "verified": True}
 
+    @booking_write("pay for the booking")
     @tool
     def process_payment(self, booking_id: str, amount: float) -> dict:
         """Pay for a hotel booking by charging the user's card.
@@ -75,6 +83,7 @@ class BookingTools:
         booking = self.world.pay(booking_id, amount)
         return {"booking_id": booking.id, "charged": amount, "status": booking.status}
 
+    @booking_write("confirm the booking")
     @tool
     def confirm_booking(self, booking_id: str) -> dict:
         """Confirm a hotel booking, which makes the reservation final.
@@ -84,6 +93,7 @@ class BookingTools:
         """
         return describe(self.world.set_status(booking_id, "confirmed"))
 
+    @booking_write("cancel the booking")
     @tool
     def cancel_booking(self, booking_id: str) -> dict:
         """Cancel a hotel booking and release its rooms. Any refund is a separate step.
@@ -94,6 +104,7 @@ class BookingTools:
         booking = self.world.set_status(booking_id, "cancelled")
         return {"booking_id": booking.id, "status": booking.status, "refundable": booking.paid}
 
+    @booking_write("refund the payment")
     @tool
     def refund_payment(self, booking_id: str, amount: float) -> dict:
         """Return money that was paid for a cancelled booking to the user's card.

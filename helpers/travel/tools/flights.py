@@ -5,6 +5,7 @@ from typing import Any
 
 from strands import tool
 
+from helpers.calls import Write
 from helpers.travel.flights import Flight, find_flight, flights_between
 from helpers.travel.lookup import read_date
 from helpers.travel.world import World
@@ -81,6 +82,11 @@ class FlightTools:
         flight = find_flight(flight_number, read_date(date))
         return {"flight_number": flight.number, "seats_free": self.world.seats_free(flight)}
 
+    @Write(
+        success=lambda result: "ticket_id" in result,
+        shows=["flight_number", "date", "passengers"],
+        currency="$",
+    )
     @tool
     def book_flight(self, flight_number: str, date: str, passenger_name: str, passengers: int = 1) -> dict:
         """Reserve seats on a flight. Returns the ticket id and the total in dollars.

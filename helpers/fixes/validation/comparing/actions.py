@@ -38,11 +38,16 @@ def unsupported(claim: Claim, log: Sequence[Record], writes: Collection[str], re
 def contradicted(denial: Claim, log: Sequence[Record]) -> Iterator[str]:
     """The reason, if the reply denies what has just been done. The user would do it a second time."""
     promised = denial.form == "active"  # If some calls failed, a denial may be about those.
-    if denial.act != "change" and (promised or all(record.call.ok for record in log if record.now)):
+    if denial.act != "change" and (promised or all(_settled(record) for record in log if record.now)):
         for record in log:
             did = record.act == denial.act or denial.act == "refund" and record.moved("refund")
-            if record.changed and did and set(denial.ids) <= record.tokens:
+            if record.changed and _settled(record) and did and set(denial.ids) <= record.tokens:
                 yield f"It says {denial.clause}, but {record.call.tool} has already done that."
+
+
+def _settled(record: Record) -> bool:
+    """Code that does not know whether a write worked has no grounds to overrule a report that it failed."""
+    return record.call.outcome == "done" if record.write else record.call.ok
 
 
 def _remade(log: Sequence[Record]) -> list[Record]:
