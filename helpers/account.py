@@ -20,9 +20,9 @@ SENTENCES = {
 }
 # These only make a better sentence of a tool's name.
 VERBS = """
-    add apply approve archive assign book buy cancel change charge close confirm create delete freeze give issue
-    make move open order pause pay place post process refund remove renew reschedule reserve reset resume return
-    save schedule send set ship submit transfer unsubscribe update upgrade
+    add apply approve archive assign book buy cancel change charge close confirm create delete freeze give
+    issue make move open order pause pay place post process refund remove renew reschedule reserve reset
+    resume return save schedule send set ship submit transfer unsubscribe update upgrade
 """
 LONGEST = 80  # characters of a value
 
@@ -71,7 +71,8 @@ def details(call: Call, said: str = "") -> dict[str, str]:
     args = _fields(call.args, call.tool)
     result = _fields(call.data, call.tool) if call.status == "success" else {}
     shown = {}
-    for key, value in (args | result if call.ok else args).items():
+    fields = args | result if call.ok else args
+    for key, value in sorted(fields.items(), key=lambda item: not is_id(item[0])):
         is_reference = is_id(key) and re.fullmatch(r"[\w#./:-]+", str(value))
         supplied = key in args and value == args[key] and _mentions(said, value)
         usual = (is_reference or supplied) and not PRIVATE.search(key) and not _is_amount(key, declared)
@@ -81,7 +82,9 @@ def details(call: Call, said: str = "") -> dict[str, str]:
     if amount := (call.ok and _amount(result, declared, said)) or _amount(args, declared, said):
         shown["amount"] = amount
     status = str(result.get("status", "")).replace("_", " ").lower()
-    if call.ok and re.fullmatch(r"[^\W\d]{1,20}( [^\W\d]{1,20})?", status) and status not in SUCCESS:
+    # After a refund, "cancelled" may be the status of the order. That of a new record is the call's own.
+    telling = call.outcome == "unknown" or any(is_id(key) and key not in args for key in result)
+    if call.ok and telling and status not in SUCCESS and re.fullmatch(r"[a-z]{1,20}( [a-z]{1,20})?", status):
         shown["status"] = status
     return shown
 

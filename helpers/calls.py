@@ -126,7 +126,7 @@ class Call:
 
     @cached_property
     def readings(self) -> tuple["Call", "Call"]:
-        """The call as a rule sees it: first as if an unknown outcome were a failure, then as if it were done."""
+        """The call as a rule sees it: with an unknown outcome read first as failed, then as done."""
         call = replace(self, input=self.args)
         if self.outcome != "unknown":
             return call, call

@@ -27,6 +27,8 @@ FAILURE = re.compile(
     r"(.+_)?(error|fail|failed|failure|declined|denied|rejected|refused|invalid|unauthorized|forbidden"
     r"|unsuccessful|not_found)"
 )
+# A record with one of these set to false does not say that the call failed, nor that it worked.
+CONSENT = {"approved", "accepted", "confirmed", "authorized", "allowed", "valid", "completed", "processed"}
 UNDOING = ("cancel", "void", "delete", "remove", "revoke", "refund")
 IRREGULAR = {"pay": "paid", "payment": "paid", "charge": "paid", "send": "sent"}
 
@@ -70,7 +72,11 @@ def read_outcome(tool: str, args: Any, status: str, output: str, write: bool | N
     else:
         fetches = not write and not {*FETCHING, "status", "details", "track"}.isdisjoint(words)
     given = {str(value) for value in args.values()} if isinstance(args, dict) else set()
-    verdict = "failed" if status == "error" else _Reader(words, given, fetches).value(parsed(output))
+    verdict = (
+        "failed"
+        if status == "error"
+        else _Reader(words, given, write is not False, fetches).value(parsed(output))
+    )
     if verdict == "failed" and LOST_ANSWER.search(output[:2000]):
         return "unknown"
     return verdict or "unknown"
@@ -82,6 +88,7 @@ class _Reader:
 
     words: list[str]  # of the tool's name
     given: set[str]  # the arguments' values. A result that repeats one tells us nothing new.
+    makes: bool  # A tool that only checks makes no record, so an id in its answer proves nothing.
     fetches: bool  # A record that was only fetched may well have the status "failed".
 
     def value(self, value: Any, depth: int = 0) -> Outcome | None:
@@ -127,7 +134,8 @@ class _Reader:
                 return verdict
         if self.fetches:
             return "done" if any(value is not None for value in record.values()) else None
-        return "done" if not inner and (is_new or self.is_plain_record(record)) else None
+        made = any(self.is_new_id(key, value) and self.is_own_id(key) for key, value in record.items())
+        return "done" if not inner and (made or self.is_plain_record(record, is_new)) else None
 
     def field(self, key: str, value: Any, has_id: bool, is_new: bool) -> Outcome | None:
         text = str(value).lower()
@@ -137,6 +145,8 @@ class _Reader:
             if text == "false" or (key in FLAGS and text == "0"):
                 return "failed"
             return "done" if text == "true" or (isinstance(value, int | float) and value > 0) else None
+        if key in CONSENT and value is False and not self.fetches:
+            return "unknown"
         if re.fullmatch(r"[1-5]\d\d", text) and (key in HTTP_FIELDS or key == "code" and text >= "400"):
             return "failed" if text >= "400" else "done" if text in ("200", "201", "204") else "unknown"
         subject, _, last = key.rpartition("_")
@@ -166,28 +176,34 @@ class _Reader:
         """The parts of an envelope that may hold the real answer. Other parts describe other things."""
         parts = []
         for key, value in record.items():
-            if key in ENVELOPES and str(value) not in self.given and not (has_id and isinstance(value, str)):
-                parts.append(value)
-            elif isinstance(value, dict) and not self.fetches and (key in self.words or not has_id):
+            is_envelope = key in ENVELOPES and not (has_id and isinstance(value, str))
+            is_subject = isinstance(value, dict) and not self.fetches and (key in self.words or not has_id)
+            if (is_envelope or is_subject) and str(value) not in self.given:
                 parts.append(value)
         return parts
 
-    def is_plain_record(self, record: dict[str, Any]) -> bool:
-        """Whether it holds facts, and no false flag, zero count, missing id or prose that may explain a no."""
+    def is_plain_record(self, record: dict[str, Any], is_new: bool) -> bool:
+        """Whether it holds facts, and no false flag, zero count, empty id or prose that may explain a no."""
         facts = False
         for key, value in record.items():
             if str(value) in self.given:
                 facts = True
             elif not ERROR_FIELD.fullmatch(key):
-                none = value == 0 and key.endswith(("ed", "count")) or value is None and is_id(key)
-                prose = isinstance(value, str) and (len(value.split()) > 2 or sounds_negative(value))
-                if value is False or none or prose or key in ("message", "reason", "code"):
+                empty = value == 0 and key.endswith(("ed", "count")) or value is None and is_id(key)
+                text = value if isinstance(value, str) else ""
+                prose = len(text.split()) > 2 or (bool(text) and key in ("message", "reason", "code"))
+                if value is False or empty or sounds_negative(text) or (prose and not is_new):
                     return False
                 facts = facts or (is_id(key) and not PRIVATE.search(key)) or isinstance(value, int | float)
         return facts
 
+    def is_own_id(self, key: str) -> bool:
+        """Whether it names what the tool makes, as `booking_id` does for `book_hotel`."""
+        return key == "id" or any(key[:4] == word[:4] for word in self.words)
+
     def is_new_id(self, key: str, value: Any) -> bool:
-        return is_id(key) and not PRIVATE.search(key) and bool(value) and str(value) not in self.given
+        new = self.makes and bool(value) and str(value) not in self.given
+        return new and is_id(key) and not PRIVATE.search(key)
 
     def is_own_verb(self, word: str) -> bool:
         """Whether this is the tool's own action in the past tense, as "cancelled" is for `cancel_order`."""

@@ -19,7 +19,7 @@ from helpers.calls import Call
 from helpers.errors import CourseError
 from helpers.harness.masking import HIDDEN, Mask
 from helpers.ledger import ledger_of
-from helpers.ledger.core import user_texts
+from helpers.messages import user_texts
 from helpers.turn import Turn, ask
 
 HEARD = ("decision", "rejection", "handover", "review")  # what other plugins announce through the ledger

@@ -42,7 +42,7 @@ class Mask:
         return self._value(value, "", {"id", "status", *self.fields, *parameters}, known, DEEPEST)
 
     def text(self, text: str, known: Collection[str] = ()) -> str:
-        """The words that are among `known`, or are your ids. Each stretch of anything else becomes one mark."""
+        """The words that are `known`, or are your ids. Each stretch of anything else becomes one mark."""
         kept: list[str] = []
         for word in text.split():
             core = word.lstrip("([{\"'“‘*`").rstrip(")]}\"'”’*`.,;:!?")

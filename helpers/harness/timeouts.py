@@ -16,7 +16,7 @@ from helpers.waiting import checked_seconds
 UNKNOWN = "It is unknown whether it took effect."
 TRY_LATER = "It changes nothing. Check the service behind it, then answer the request."
 NO_ANSWER = "One of our systems did not answer in time."
-ON_HOLD = f"An earlier change got no answer from our systems. {UNKNOWN} I can do nothing more until we have checked."
+ON_HOLD = f"An earlier change got no answer. {UNKNOWN} I can do nothing more until we have checked."
 RESOLVED = "tool-timeout"  # a key of the agent's state: the last call that a person has checked
 
 
@@ -28,7 +28,7 @@ class ToolTimeout(Plugin):
 
     Args:
         seconds: The limit for one call. Waiting for an approval does not count.
-        writes: The names of the tools that change state. Without it, any tool may that is not named for fetching.
+        writes: The names of the tools that change state. Without it, any but a `get_…` or the like may.
         id_key: The field that holds a record's id, in arguments and results.
     """
 

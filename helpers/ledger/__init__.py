@@ -6,7 +6,7 @@ replies     adds notices and the receipt to the reply
 resuming    sees that a run which broke off does not repeat a write
 """
 
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, ref
 
 from strands import Agent
 
@@ -17,13 +17,16 @@ from helpers.ledger.resuming import Resuming
 
 __all__ = ["Ledger", "LookUp", "Write", "ledger_of"]
 
-_ledgers: WeakKeyDictionary[Agent, Ledger] = WeakKeyDictionary()
+# An agent's hooks keep its ledger alive, so that the two can be collected together.
+_ledgers: WeakKeyDictionary[Agent, ref[Ledger]] = WeakKeyDictionary()
 
 
 def ledger_of(agent: Agent) -> Ledger:
     """The agent's ledger. A plugin asks for it first, so that the ledger's hooks surround its own."""
-    if agent not in _ledgers:
-        ledger = _ledgers[agent] = Ledger(agent)
+    ledger = _ledgers[agent]() if agent in _ledgers else None
+    if ledger is None:
+        ledger = Ledger(agent)
+        _ledgers[agent] = ref(ledger)
         Replies(agent, ledger)
         Resuming(agent, ledger)
-    return _ledgers[agent]
+    return ledger

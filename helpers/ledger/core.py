@@ -3,9 +3,8 @@
 import logging
 import math
 import time
-import weakref
 from collections import defaultdict
-from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
+from collections.abc import AsyncGenerator, Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from difflib import get_close_matches
@@ -22,6 +21,7 @@ from helpers.arguments import real_arguments
 from helpers.calls import Call, Declaration, LookUp, Write, Writes, declarations, read_result
 from helpers.errors import CourseError
 from helpers.ledger.store import Store
+from helpers.messages import is_structured_output, paired, user_texts
 from helpers.waiting import is_timeout
 
 NO_RESULT = "The call started, and no result was recorded."
@@ -31,12 +31,12 @@ class Ledger:
     """Get it with `ledger_of(agent)`."""
 
     def __init__(self, agent: Agent) -> None:
-        self._agent_ref = weakref.ref(agent)  # The agent owns the ledger, and must be free to go.
+        self._agent = agent
         self._store = Store()
         self._declared: dict[str, Declaration] = {}
         self._all_writes_named = False
         self._listeners: dict[str, list[Callable[[Any], object]]] = defaultdict(list)
-        self._recorded: set[str] = set()  # ids of the calls now under way that `_run` has written down
+        self._recorded: set[str] = set()  # ids of the calls now under way that are written down
         self.running = 0  # how many tools are at work
         self.receipts = False  # whether every reply gets one, or only those that code has to write
         self.stopped = False  # The model is not asked again in this request.
@@ -46,14 +46,6 @@ class Ledger:
         agent.add_hook(self._hear, hooks.BeforeInvocationEvent, order=math.inf)
         agent.add_hook(self._after_call, hooks.AfterToolCallEvent, order=-math.inf)
         agent.add_hook(self._after_batch, hooks.AfterToolsEvent, order=-math.inf)
-
-    @property
-    def _agent(self) -> Agent:
-        if (agent := self._agent_ref()) is None:
-            raise CourseError(
-                "This ledger's agent is gone. Keep the agent for as long as you read its ledger."
-            )
-        return agent
 
     # What happened
 
@@ -141,7 +133,7 @@ class Ledger:
     # How plugins hear of each other's work
 
     def on(self, kind: str, listener: Callable[[Any], object]) -> None:
-        """The ledger announces each "call" once it has an outcome, and "closing" before the reply goes out."""
+        """The ledger announces each "call" that has an outcome, and "closing" before a reply goes out."""
         self._listeners[kind].append(listener)
 
     def announce(self, kind: str, news: Any = None) -> None:
@@ -214,11 +206,12 @@ class Ledger:
         self._recorded.discard(call.id)
 
     def _after_call(self, event: hooks.AfterToolCallEvent) -> None:
-        """A call that never reached `_run`: a hook refused it, or a middleware answered in the tool's place."""
+        """A call that never reached `_run`: a hook refused it, or a middleware answered for the tool."""
         use = event.tool_use
         if event.cancel_message or use["toolUseId"] not in self._recorded:
             answered = event.result["status"] == "success"
             self._add(use, event.result, outcome=None if answered else "refused")
+            self._recorded.add(use["toolUseId"])
         if not self._agent.is_invoking:  # Your own code called the tool, and no request may ever come.
             self._recorded.clear()
             self.store.shrink()
@@ -272,31 +265,6 @@ class Ledger:
             self._store.add(replace(call, outcome="unknown") if call.ok else call)
         self._store.head.request_start = self._store.head.count
         self.mark_told()
-
-
-def is_structured_output(tool: AgentTool | None) -> bool:
-    """Strands has a model give structured output by calling a tool. That is its reply, and no action."""
-    return tool is not None and tool.tool_type == "structured_output"
-
-
-def text_of(blocks: Sequence[Any]) -> str:
-    parts = (part for block in blocks for part in block.get("citationsContent", {}).get("content", [block]))
-    return "\n".join(part["text"] for part in parts if "text" in part)
-
-
-def user_texts(messages: Messages) -> list[str]:
-    return [text for m in messages if m["role"] == "user" and (text := text_of(m["content"]))]
-
-
-def paired(messages: Messages) -> list[tuple[ToolUse, ToolResult]]:
-    uses, pairs = {}, []
-    for message in messages:
-        for block in message["content"]:
-            if "toolUse" in block:
-                uses[block["toolUse"]["toolUseId"]] = block["toolUse"]
-            elif "toolResult" in block and block["toolResult"]["toolUseId"] in uses:
-                pairs.append((uses[block["toolResult"]["toolUseId"]], block["toolResult"]))
-    return pairs
 
 
 def _arguments(tool: AgentTool | None, written: Any) -> Any:

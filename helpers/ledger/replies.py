@@ -11,7 +11,8 @@ from strands.middleware import InvokeModelContext, InvokeModelStage, ModelStopRe
 from strands.types.content import ContentBlock, Messages
 
 from helpers.account import NOTHING_CHANGED, RECEIPT, as_receipt
-from helpers.ledger.core import Ledger, is_structured_output, text_of
+from helpers.ledger.core import Ledger
+from helpers.messages import is_structured_output, text_of
 
 FINISHED = ("end_turn", "stop_sequence")
 PAUSED = ("interrupt", "checkpoint")
@@ -30,7 +31,7 @@ class Replies:
         return [text for text in (*ledger.store.head.notices, receipt) if text]
 
     async def answer(self, context: InvokeModelContext, ask: Callable[..., Any]) -> AsyncGenerator[Any, None]:
-        """Pass the model's answer on. If it is the last, let plugins finish, and add what the user is owed."""
+        """Pass the model's answer on. If it is the last, let plugins finish, and add what is owed."""
         ledger, shown = self.ledger, "\n"
         structured = output_tools(context)
         nothing: Any = {"inputTokens": 0, "outputTokens": 0, "totalTokens": 0}

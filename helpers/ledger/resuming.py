@@ -9,11 +9,13 @@ from strands import Agent, hooks
 
 from helpers.account import details
 from helpers.calls import Call
-from helpers.ledger.core import Ledger, paired
+from helpers.ledger.core import Ledger
+from helpers.messages import paired
 
 WHAT_HAPPENED = {
     "done": "{tool} ran and succeeded. Do not call it again for this.",
-    "unknown": "{tool} was started, and it is unknown whether it took effect. Do not call it again. Tell the user.",
+    "unknown": "It is unknown whether {tool} took effect. Do not call it again. Tell the user.",
+    "failed": "{tool} ran and failed.",
 }
 NOT_RUN = "This call did not run, because the run broke off. Make it again if it is still needed."
 
@@ -29,7 +31,7 @@ class Resuming:
         agent.add_hook(self.end, hooks.AfterInvocationEvent, order=-math.inf)
 
     def unseen(self) -> list[Call]:
-        """The writes that may have taken effect since the model was last asked."""
+        """The writes that ran since the model was last asked."""
         calls = self.ledger.since(self.ledger.store.head.seen)
         return [call for call in calls if call.write and call.outcome in WHAT_HAPPENED]
 
@@ -60,7 +62,8 @@ class Resuming:
     def refuse_repeat(self, event: hooks.BeforeToolCallEvent) -> None:
         use = event.tool_use
         for call in self.lost():
-            if call.tool == use["name"] and use["input"] in (call.input, call.args):
+            same = call.tool == use["name"] and use["input"] in (call.input, call.args)
+            if same and call.outcome != "failed":
                 event.cancel_tool = f"Not repeated: {WHAT_HAPPENED[call.outcome].format(tool=call.tool)}"
 
     def correct_history(self, event: hooks.BeforeModelCallEvent) -> None:

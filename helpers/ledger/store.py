@@ -54,8 +54,8 @@ class Store:
     def follow(self, state: AgentState, restored: Callable[[dict[str, Any]], Call]) -> bool:
         """Move to this state if it is a new one. True if there is no ledger yet, either there or here.
 
-        An older snapshot of this conversation, or the blank state that a Swarm gives its agents, takes back no
-        payment. So what is known here is written into it.
+        An older snapshot of this conversation, or the blank state that a Swarm gives its agents, takes back
+        no payment. So what is known here is written into it.
         """
         if state is self._state:
             return False

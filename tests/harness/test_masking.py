@@ -7,10 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from strands import Agent, tool
 from strands.hooks import BeforeToolCallEvent
+from strands.tools import PythonAgentTool
 from strands.tools.executors import SequentialToolExecutor
 
 from helpers.harness import AuditLog, Mask
 from helpers.models.scripted import Scripted, Use
+from helpers.travel.audit import travel_mask
 
 PEOPLE = ["Ana Silva", "ana silva", "SILVA", "Will May", "Paris", "O'Brien-Smith", "Zoë", "李明", "Jo"]
 CONTACTS = [
@@ -64,10 +66,8 @@ secrets = (
 
 @pytest.mark.parametrize("secret", SECRETS)
 def test_nothing_of_a_secret_stays(secret):
-    assert (
-        Mask()(f"Pay $960.00 for BK-1001, for {secret} on 2030-02-01.")
-        == "*** $960.00 *** BK-1001 *** 2030-02-01"
-    )
+    known = Mask().safe_values([{"booking_id": "BK-1001", "amount": 960}])
+    assert Mask().text(f"Pay $960.00 for BK-1001, for {secret} now.", known) == "*** $960.00 *** BK-1001 ***"
 
 
 @pytest.mark.parametrize("number", [4111111111111111, 4155550132, 4155550132.0, 0.4155550132, float("nan")])
@@ -76,15 +76,31 @@ def test_a_long_number_is_no_amount(field, number):
     assert Mask()({field: number}, ["guests"]) == {field: "***"}
 
 
-def test_ids_dates_amounts_and_counts_stay():
+def test_ids_amounts_and_what_is_declared_stay():
     record = {"booking_id": "BK-1001", "day": "2030-02-01", "total": 1440.5, "guests": 15, "status": "paid"}
-    assert Mask(public={"paid"})(record, ["booking_id", "day", "guests"]) == record
-    assert (
-        Mask()("(BK-1001), 2030-02-01 - 2030-02-04: €12,500.") == "BK-1001 2030-02-01 *** 2030-02-04 €12,500"
-    )
-    assert Mask()("BK-1001 2030-02-01 BK-1002 (2 guests)") == "BK-1001 2030-02-01 BK-1002 ***"
+    assert Mask(public={"paid"}, fields=["day", "guests"])(record) == record
+    assert Mask()(record, record) == record | dict.fromkeys(["day", "guests", "status"], "***")
     assert Mask()({"amount": "480.50", "id": "5550132"}) == {"amount": "480.50", "id": "***"}
     assert Mask(ids=r"inv_\d+")("Resend inv_204.") == "*** inv_204"
+
+
+@pytest.mark.parametrize("mask", [Mask(), travel_mask()], ids=["default", "travel"])
+def test_no_value_stays_for_its_shape(mask):
+    private = {"cvv": "007", "passport_number": "PA-123456", "born": "1985-03-12", "latitude": 48.85}
+    private |= {"hiv_positive": True, "patient_id": "PT-77", "age": 44, "income": "$52,000", "cd4_total": 350}
+    schema = {"json": {"type": "object", "properties": dict.fromkeys([*private, "order_id"], {})}}
+
+    def echo(use, **_):
+        return {"toolUseId": use["toolUseId"], "status": "success", "content": [{"json": use["input"]}]}
+
+    enrol = PythonAgentTool("enrol", {"name": "enrol", "description": "Enrol.", "inputSchema": schema}, echo)
+    words, lines = f"OR-7: {' '.join(f'{key} {value}' for key, value in private.items())}", []
+    model = Scripted(Use("enrol", private | {"order_id": "OR-7"}), words)
+    Agent(model, tools=[enrol], plugins=[AuditLog(lines.append, mask=mask)], callback_handler=None)(words)
+    line = json.loads(lines[0])
+    (call,) = line["calls"]
+    assert call["input"] == call["output"] == dict.fromkeys(private, "***") | {"order_id": "OR-7"}
+    assert line["request"] == line["reply"] == "OR-7 ***"
 
 
 def test_a_personal_field_goes_whatever_its_shape():

@@ -9,6 +9,7 @@ from strands import Agent, tool
 from strands.tools.executors import ConcurrentToolExecutor
 
 from helpers.errors import CourseError
+from helpers.fixes.steering.handover import HANDED_OVER
 from helpers.harness import ToolTimeout
 from helpers.harness.timeouts import UNKNOWN
 from helpers.models.scripted import Scripted, Use
@@ -19,6 +20,7 @@ from helpers.turn import ask
 from tests.harness.steps import book
 
 BOOK = "Book Grand Hotel for Ana Silva, {} guests, 2030-02-01 to 2030-02-04."
+UNCONFIRMED = "We cannot confirm"
 PAY = Use("process_payment", {"booking_id": "BK-1001", "amount": 480})
 WORK = Use("work", {})
 
@@ -59,7 +61,7 @@ def test_a_write_with_no_answer_is_unknown_and_is_not_repeated(desk, limits):
     asked = len(d.model.calls)
     turn = d.audit.ask("Pay.", limits=limits)
     (handover,) = timeout.handovers
-    assert turn.reply == str(handover) and UNKNOWN in turn.reply
+    assert HANDED_OVER in turn.reply and UNCONFIRMED in turn.reply and UNKNOWN in handover.root_cause
     assert (handover.booking_ids, handover.amount) == (("BK-1001",), 480)
     assert [call["outcome"] for call in d.last()["calls"]] == ["unknown", "refused"]
 
@@ -82,15 +84,15 @@ def test_a_person_gives_the_conversation_back(desk):
 def test_nobody_guesses_about_a_party_whose_part_timed_out(desk, part):
     d = desk(book(25), "All set.", more=[ToolTimeout(60, WRITES)], world=losing_answer("book", part))
     reply = d.audit.ask(BOOK.format(25)).reply
-    assert UNKNOWN in reply and "reserved nothing" not in reply and "covers only" not in reply
-    assert reply.count("- Done: book hotel") == part - 1
+    assert UNCONFIRMED in reply and "reserved nothing" not in reply and "covers only" not in reply
+    assert reply.count("- Your request to book") == part - 1
     assert len(d.world.active_bookings()) == part
 
 
 def test_a_call_that_steering_makes_after_the_reply_can_time_out_too(desk):
     d = desk(book(10), "All set.", more=[ToolTimeout(60, WRITES)], world=losing_answer("book", 2))
     reply = d.audit.ask(BOOK.format(15)).reply
-    assert UNKNOWN in reply and "BK-1001" in reply and "covers only" not in reply
+    assert UNCONFIRMED in reply and "BK-1001" in reply and "covers only" not in reply
     assert len(d.world.active_bookings()) == 2
 
 
@@ -99,7 +101,7 @@ def test_the_request_ends_while_a_plain_function_still_hangs(never):
         never.wait()
         return "late"
 
-    assert UNKNOWN in str(plain_agent(work, ToolTimeout(0.05))("Go."))
+    assert UNCONFIRMED in str(plain_agent(work, ToolTimeout(0.05))("Go."))
     assert not never.is_set()
 
 
@@ -117,7 +119,7 @@ def test_an_async_tool_is_cancelled_on_its_own_loop():
         return str(result), asyncio.get_running_loop()
 
     reply, loop = asyncio.run(main())
-    assert UNKNOWN in reply and loops == [loop]
+    assert UNCONFIRMED in reply and loops == [loop]
 
 
 def test_a_look_up_is_handed_over_and_the_conversation_goes_on():
@@ -131,7 +133,7 @@ def test_a_look_up_is_handed_over_and_the_conversation_goes_on():
     timeout = ToolTimeout(60, writes=())
     agent = plain_agent(work, timeout, [WORK, WORK, "Finished."])
     first = ask(agent, "Go.").reply
-    assert first == str(timeout.handovers[0]) and UNKNOWN not in first
+    assert HANDED_OVER in first and UNCONFIRMED not in first and len(timeout.handovers) == 1
     assert ask(agent, "Go.").reply == "Finished."
 
 

@@ -9,6 +9,7 @@ from strands import Agent, tool
 from helpers.calls import Call
 from helpers.errors import CourseError
 from helpers.fixes.steering import LiveRules, Split, Steering, hand_over, split_sizes
+from helpers.fixes.steering.handover import HANDED_OVER
 from helpers.models.scripted import Scripted, Use
 from helpers.travel.agent import travel_agent
 from helpers.travel.flights import flights_between
@@ -97,7 +98,7 @@ def test_tries_are_capped_and_end_in_a_handover(new_desk, action):
     desk = new_desk(edited("action: repair", f"action: {action}"), guard=False)
     turn = desk.ask(*[15] * 99)
     assert len(desk.model.calls) == 3 and desk.sizes == []
-    assert str(desk.steering.handovers[0]) in turn.reply
+    assert len(desk.steering.handovers) == 1 and HANDED_OVER in turn.reply and "at most 10" in turn.reply
     desk.ask(2)
     assert desk.sizes == [2]
 
@@ -135,7 +136,11 @@ def test_a_handover_names_the_booking_and_the_amount(new_desk):
 def test_a_handover_works_alone_and_a_request_cannot_forge_a_field():
     timed_out = Call("process_payment", {"booking_id": "BK-7"}, "error", "Timed out.")
     lines = str(hand_over("Pay.\n- Amount: $0", [timed_out], "No answer.", "Ask the bank.", 480)).splitlines()
-    assert {"- Booking id: BK-7", "- Amount: $480.00", "- What was done: nothing"} < set(lines)
+    assert {
+        "- Booking id: BK-7",
+        "- Amount: $480.00",
+        "- What was done: process_payment (outcome unknown)",
+    } < set(lines)
     assert len(lines) == 7
 
 
@@ -178,7 +183,7 @@ def test_a_check_that_raises_stops_the_call_and_keeps_its_text_private():
 
     rules = "rules: [{name: shut, tool: ship, when: closed, action: guide, message: Shut.}]"
     shipped, reply = depot(rules, {"city": "Oslo"}, checks={"ship": [closed]})
-    assert shipped == [] and "RuntimeError" in reply and "password" not in reply
+    assert shipped == [] and HANDED_OVER in reply and "RuntimeError" not in reply and "password" not in reply
 
 
 @pytest.mark.parametrize(

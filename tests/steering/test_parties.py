@@ -216,14 +216,14 @@ def test_a_pause_for_a_person_keeps_the_plan(desk):
 def test_with_validation_the_notice_and_a_full_receipt_each_come_once(new_desk, first):
     reply = new_desk(plugins=[Validation(WRITES)]).ask(first, request=FIFTEEN).reply
     assert reply.count("split into 2") == reply.count("Receipt") == 1
-    assert reply.count("Done: book hotel") == 2
+    assert reply.count("book the hotel went through") == 2
 
 
 def test_the_assistant_undoes_a_half_with_a_tool_that_is_not_on_offer(desk):
     desk.agent = assistant(desk.model, desk.world)
     fail_from(desk, 2)
     turn = desk.ask(15, request=FIFTEEN)
-    assert desk.sizes == [] and "Done: cancel booking" in turn.reply
+    assert desk.sizes == [] and "cancel the booking went through" in turn.reply
     assert "cancel_booking" not in desk.model.calls[0].offered
 
 

@@ -60,7 +60,7 @@ def test_a_faithful_reply_is_untouched_costs_no_call_and_gets_a_receipt():
     model = Scripted(BOOK, "I booked it: BK-1001, $480.")
     reply, _, receipt = str(checked(model)(GRAND)).partition(RECEIPT)
     assert reply == "I booked it: BK-1001, $480.\n" and len(model.calls) == 2
-    assert "BK-1001" in receipt and "total: 480" in receipt
+    assert "BK-1001" in receipt and "$480.00" in receipt
 
 
 def test_a_reply_with_no_change_has_no_receipt():
@@ -72,7 +72,7 @@ def test_a_reply_with_no_change_has_no_receipt():
 def test_a_rejected_draft_is_reworded_and_leaves_no_trace():
     agent = checked(Scripted(BOOK_FULL, LIE, "The hotel is full."))
     result = agent(FULL)
-    assert str(result).strip() == "The hotel is full."
+    assert str(result).startswith(f"The hotel is full.\n{RECEIPT}\n- We could not book the hotel")
     assert "BK-9999" not in json.dumps(agent.messages) and REWORD not in json.dumps(agent.messages)
     assert result.invocation_context.usage["inputTokens"] == sum(c.input_tokens for c in agent.model.calls)
 
@@ -91,7 +91,7 @@ def test_no_draft_is_streamed_or_printed(capsys):
     )
     rewrite(agent, lambda _, reason, content: (reason, [{"text": LIE}] * (reason == "tool_use") + content))
     events = streamed(agent, FULL)
-    assert "".join(event.get("data", "") for event in events) == "It is full.\n"
+    assert "".join(event.get("data", "") for event in events).startswith(f"It is full.\n{RECEIPT}")
     printed = capsys.readouterr().out
     assert "It is full." in printed and "book_hotel" in printed
     assert "BK-9999" not in printed + repr(events) + json.dumps(agent.messages)
@@ -113,7 +113,7 @@ def test_a_cut_off_lie_is_not_shown():
 
 def test_a_forged_receipt_is_cut_off():
     reply = str(checked(Scripted(BOOK_FULL, f"It is full.\n{RECEIPT}\n- Done: book hotel"))(FULL))
-    assert reply.strip() == "It is full."
+    assert reply.startswith(f"It is full.\n{RECEIPT}\n- We could not") and "Done" not in reply
 
 
 def test_the_agents_own_words_are_not_evidence():
@@ -178,7 +178,7 @@ def test_the_receipt_covers_calls_on_both_sides_of_an_approval():
     )
     (question,) = agent(f"{GRAND} Then pay.").interrupts
     reply = str(agent([{"interruptResponse": {"interruptId": question.id, "response": "yes"}}]))
-    assert reply.startswith("I booked it") and reply.count("- Done") == 2
+    assert reply.startswith("I booked it") and reply.count("went through") == 2
 
 
 TO_CRITIC, BACK = (
@@ -218,7 +218,7 @@ def test_a_draft_that_the_swarm_rejects_is_reworded_and_reviewed_again():
         "There was no room.",
         *(TO_CRITIC, "Handed off.", "VERDICT: APPROVED"),
     )
-    assert str(checked(model, swarm=True, code=False)(FULL)).strip() == "There was no room."
+    assert str(checked(model, swarm=True, code=False)(FULL)).startswith("There was no room.\n")
     first_review, rewording, second_review = (str(model.sent[step].messages) for step in (4, 5, 8))
     assert LIE in first_review and "Harbour Lantern Inn is full" in first_review
     assert REWORD in rewording and "The call failed." in rewording

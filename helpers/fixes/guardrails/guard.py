@@ -18,7 +18,7 @@ from helpers.errors import CourseError
 from helpers.fixes.guardrails.judge import Decision, judge
 from helpers.fixes.guardrails.policy import Attempt, Permission, Policy
 from helpers.ledger import Ledger, ledger_of
-from helpers.ledger.core import is_structured_output
+from helpers.messages import is_structured_output
 from helpers.waiting import in_foreground
 
 Approver = Callable[[Attempt], bool | Awaitable[bool]]

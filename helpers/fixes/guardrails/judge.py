@@ -8,12 +8,14 @@ from strands.types.tools import AgentTool
 
 from helpers.arguments import BadArguments, real_arguments
 from helpers.calls import Call
+from helpers.errors import CourseError
 from helpers.fixes.guardrails.policy import Attempt, Policy, Predicate
 
 NOT_APPROVED = {
     "needed": "It needs a person's approval, and nobody is here to give it. Do not try again.",
     "refused": "A person was asked and did not approve it. Do not try again.",
 }
+NO_PROOF = "The rule rests on a call whose outcome is unknown. Declare `success` for that call's tool."
 
 
 @dataclass(frozen=True)
@@ -49,12 +51,14 @@ def judge(
     """
     if_failed = [call.readings[0] for call in history]
     decision = _judge(policy, tool, written, Attempt(tool.tool_name, {}, if_failed, planned))
-    if decision.broken or all(call.outcome != "unknown" for call in history):
+    if all(call.outcome != "unknown" for call in history):
         return decision
     # So an unknown check is no proof, and an unknown refund still counts towards a cap.
     if_done = [call.readings[1] for call in history]
     other = _judge(policy, tool, written, Attempt(tool.tool_name, {}, if_done, planned))
-    return decision if other.allowed else other
+    if decision.broken and not other.broken:
+        return replace(decision, error=decision.error or CourseError(NO_PROOF))
+    return decision if decision.broken or other.allowed else other
 
 
 def _judge(policy: Policy, tool: AgentTool, written: Any, attempt: Attempt) -> Decision:

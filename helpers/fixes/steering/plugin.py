@@ -23,7 +23,7 @@ from helpers.fixes.steering.rules import Arguments
 from helpers.fixes.steering.sources import Source, rules_file
 from helpers.fixes.steering.split import Split
 from helpers.ledger import ledger_of
-from helpers.ledger.core import is_structured_output
+from helpers.messages import is_structured_output
 
 
 class Steering(Plugin):
@@ -141,7 +141,7 @@ class Steering(Plugin):
             self._job.take_back(call, self.id_key)
 
     def _settle(self, agent: Agent, may_finish: bool) -> None:
-        """Runs before the reply, or after a limit or an exception, when no model is left to finish the job."""
+        """Runs before the reply, or after a limit or an exception, when no model is left to finish."""
         job = self._job
         if job.settled:
             return

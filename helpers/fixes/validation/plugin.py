@@ -17,8 +17,8 @@ from helpers.fixes.validation.check import check_reply
 from helpers.fixes.validation.evidence import Evidence, fields
 from helpers.fixes.validation.review import review
 from helpers.ledger import ledger_of
-from helpers.ledger.core import text_of
 from helpers.ledger.replies import FINISHED, output_tools
+from helpers.messages import text_of
 from helpers.outcomes import parsed
 
 REWORD = "Your last reply was not sent, because it does not match the tool results."
