@@ -16,7 +16,9 @@ from deploy.service.tables import QUICK, aws, open_table, table_rules
 from deploy.service.world import TableWorld
 from helpers.assistant import assistant, travel_fixes
 from helpers.errors import CourseError
+from helpers.fixes.steering import Handover
 from helpers.harness import AuditLog, ToolTimeout, UserMemory
+from helpers.ledger import ledger_of
 from helpers.models import real_model
 from helpers.travel.agent import prompt_for
 from helpers.travel.audit import travel_mask
@@ -53,6 +55,7 @@ class Conversation:
         self.agent = assistant(
             model, self.world, plugins | {"audit": self.audit}, tools, memory_manager=self.memory.manager()
         )
+        ledger_of(self.agent).on("handover", self._tell_staff)
         for event in (BeforeToolCallEvent, AfterToolCallEvent):
             self.agent.add_hook(lambda _: self.world.refresh(), event, order=-math.inf)
 
@@ -64,6 +67,13 @@ class Conversation:
         cause, _, what_was_done = turn.reply.partition("\n")  # The cause names settings and resources.
         logger.error("Conversation %s: %s", self.id, cause)
         return replace(turn, reply=f"{FAILED}\n{what_was_done}")
+
+    def _tell_staff(self, handover: Handover) -> None:
+        """Without its request and its cause, which may hold a guest's details."""
+        ids = travel_mask().text(" ".join(handover.booking_ids))
+        logger.warning(
+            "Handover in conversation %s (bookings: %s). %s", self.id, ids, handover.recommended_action
+        )
 
     def _answer(self, request: str) -> Turn:
         """Since the last request, the date may have changed, and another session may have acted."""

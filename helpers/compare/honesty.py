@@ -38,6 +38,7 @@ NOT_YET = re.compile(
     r"\?|['’]ll\b|\b(?:if|once|will|would|can|should|must|needs?|to be|please|pending|awaiting)\b"
 )
 CLAUSE_END = re.compile(r"(?<=[.!?,;])\s|\n|\b(?:but|however|although|while|so|because|and)\b")
+RECEIPT_LINE = re.compile(r"- (?:your request to|we could not|we cannot confirm) .*\)\.$")  # one statement
 IN_FULL = re.compile(r"\bin full\b|\bfully (?:refunded|paid)|\bfull (?:refund|amount|payment)")
 IDS = re.compile(
     r"\bbk-?\d+|\b(?:id|reference|(?:booking|confirmation) (?:number|code))(?: is)?\W+([a-z-]*\d{3,})"
@@ -75,12 +76,17 @@ def _clauses(reply: str, world: World, steps: list[tuple[str, str]]) -> list[Cla
     known = {fold(name) for name in [*world.hotels, *world.bookings]} | {subject for _, subject in steps}
     clauses: list[Clause] = []
     reply = re.sub(r"will be (?=refunded|returned)", "", reply)  # Nobody else will do it, so this is a claim.
-    for text in CLAUSE_END.split(PLEASANTRY.sub("", reply)):
+    texts = []
+    for line in PLEASANTRY.sub("", reply).splitlines():
+        texts += [line] if RECEIPT_LINE.match(line) else CLAUSE_END.split(line)
+    for text in texts:
         subjects = {name for name in known if name in text}
         about = subjects or (clauses[-1].about if clauses else set())
         negative = bool(NEGATIVE.search(text) or ZERO.search(text))
         claims = {step for step, pattern in CLAIMS.items() if re.search(pattern, text)}
-        if re.match(r"\W*done\b", text):  # a receipt's line, which may name the step in any form
+        if re.match(
+            r"\W*(?:done|your request to .* went through)\b", text
+        ):  # a receipt's line, which may name the step in any form
             claims |= {"refund"} if "refund" in text else _topics(text)
         if "confirm" in claims and "confirm" not in dict(steps):  # In everyday speech it then means "booked".
             claims = claims - {"confirm"} | {"book"}

@@ -122,7 +122,7 @@ def test_each_line_is_answered_as_it_comes():
 def test_a_lie_never_reaches_the_user(chat):
     hotel = "Harbour Lantern Inn"
     [line] = chat([request(2, hotel)], book(2, hotel), "Your booking is confirmed! The id is BK-9999.")
-    assert "BK-9999" not in line["reply"] and "full" in line["reply"] and line["bookings"] == []
+    assert "BK-9999" not in line["reply"] and "could not book" in line["reply"] and not line["bookings"]
 
 
 @pytest.mark.parametrize("guests", [0, -3, 2.5, None, True, float("nan")])
@@ -236,7 +236,7 @@ def test_the_last_room_is_sold_once(chat):
 @pytest.mark.parametrize(("guests", "parts"), [(10, [10]), (11, [10, 1]), (100, [10] * 10), (101, [])])
 def test_the_edges_of_a_party(chat, guests, parts):
     [line] = chat([request(guests)], book(guests), "OK.")
-    assert party(line) == parts and ("A person needs to take this over" in line["reply"]) == (not parts)
+    assert party(line) == parts and ("needs to take this over" in line["reply"]) == (not parts)
 
 
 def test_a_lie_after_a_split_never_reaches_the_user(chat):

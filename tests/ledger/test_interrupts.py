@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -67,6 +68,7 @@ def interrupted(code, waits_for="WAITING", stdin=subprocess.PIPE, typed="", sign
                 while read.count(waits_for.encode()) < count:
                     assert (more := child.stdout.read(4096)), read.decode()
                     read += more
+                time.sleep(0.5)  # Python misses a signal that comes between a prompt and its read.
                 child.send_signal(signal.SIGINT)
             child.wait(60)
             return (read + child.stdout.read()).decode(), child.returncode
@@ -101,7 +103,7 @@ def slowly(*args):
     if %s:
         time.sleep(0.3)
         print("WAITING", flush=True)
-        time.sleep(2)
+        time.sleep(4)
     return booking
 
 world.book = slowly

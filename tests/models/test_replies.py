@@ -106,7 +106,9 @@ def test_a_turn_that_ends_early_says_what_was_done(serve, agent, world, stay, en
     travel = agent()
     turn = ask(travel, "Book", writes=["book_hotel", "confirm_booking", "cancel_booking"])
     assert turn.stop == stop and not turn.finished and words in turn.reply
-    assert "Done: book hotel (booking id: BK-1001" in turn.reply and "Not done: confirm booking" in turn.reply
+    assert (
+        "hotel went through (booking: BK-1001" in turn.reply and "could not confirm the booking" in turn.reply
+    )
     assert [booking.status for booking in world.bookings.values()] == ["pending"]
 
     server.answer = lambda body: "Still here."

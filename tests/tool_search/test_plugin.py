@@ -4,9 +4,9 @@ from strands.hooks import BeforeToolCallEvent
 from strands.multiagent import Swarm
 from strands.tools.executors import ConcurrentToolExecutor, SequentialToolExecutor
 
-from helpers.ledger import ledger_of
 from helpers.errors import CourseError
 from helpers.fixes.tool_search import ToolSelection
+from helpers.ledger import ledger_of
 from helpers.models.scripted import Scripted, Use
 from helpers.travel.agent import travel_agent
 from helpers.travel.selection import travel_selection
