@@ -171,10 +171,9 @@ def read_result(result: Any) -> tuple[str, str]:
     output = "\n".join(
         _json(block["json"]) if "json" in block else block.get("text", "") for block in content
     )
-    if result.get("structuredContent") and not output.lstrip().startswith(("{", "[")):  # from an MCP server
-        structured = result["structuredContent"]
-        if structured != {"result": output}:
-            output = _json({**structured, "summary": output} if output else structured)
+    structured = result.get("structuredContent") or {}  # An MCP server may give prose beside its record.
+    if set(structured) - {"result"} and not output.lstrip().startswith(("{", "[")):
+        output = _json({**structured, "summary": output} if output else structured)
     return status, output
 
 

@@ -16,7 +16,7 @@ from helpers.fixes.guardrails import judge
 from helpers.travel.errors import TravelError
 from helpers.travel.flights import flights_between
 from helpers.travel.rules import travel_policy
-from helpers.travel.tools import travel_tools
+from helpers.travel.tools import WRITES, travel_tools
 from helpers.travel.world import World
 from tests.services.aws.stand_ins import lambda_context
 from tests.services.aws.support import day, stay
@@ -243,6 +243,6 @@ def test_random_calls_get_the_answers_that_the_lessons_world_gives(call):
         except TravelError as error:
             expected = f"Error: {error}"
         assert (result.data or result.output) == expected
-        history += [Call(name, arguments, "success", result.output)] * result.ok
+        history += [Call(name, arguments, "success", result.output).under(WRITES)] * result.ok
         succeeded |= {name} if result.ok else set()
     assert succeeded == set(choices)

@@ -228,7 +228,8 @@ def test_a_write_with_no_answer_goes_to_a_person_and_is_not_repeated(say, stored
 
     gateway.invoke = answer_is_lost
     replies = say(*booking(2)).reply, say(*booking(3)).reply
-    assert all("unknown whether it took effect" in reply and "secret" not in reply for reply in replies)
+    assert "cannot confirm" in replies[0] and "unknown whether it took effect" in replies[-1]
+    assert all("secret" not in reply for reply in replies)
     assert len(stored()) == 1
 
 
