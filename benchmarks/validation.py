@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import tempfile
+from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -70,7 +71,7 @@ AIRLINE_WRITES = (
 
 def main(data: Path) -> None:
     path = data / "claims" / "dev.jsonl"
-    writes: tuple[str, ...] = AIRLINE_WRITES
+    writes: Collection[str] = AIRLINE_WRITES
     _score("Hotel turns", read_turns(TURNS), WRITES)
     if path.exists():
         _score("tau-bench turns", read_turns(path), writes)
@@ -84,7 +85,7 @@ def main(data: Path) -> None:
     _speed(path, writes)
 
 
-def _score(title: str, turns: list[Recorded], writes: tuple[str, ...]) -> None:
+def _score(title: str, turns: list[Recorded], writes: Collection[str]) -> None:
     found = [check_reply(turn.reply, turn.evidence, writes) for turn in turns]
     print(table(scores(turns, found), title, MEASURED), end="\n\n")
 
@@ -120,7 +121,7 @@ def _faults() -> None:
     print(table(rows, "Faults", SCRIPTED), end="\n\n")
 
 
-def _speed(path: Path, writes: tuple[str, ...]) -> None:
+def _speed(path: Path, writes: Collection[str]) -> None:
     turns = read_turns(path)
     timed(f"check {len(turns)} turns", lambda: [check_reply(t.reply, t.evidence, writes) for t in turns], 3)
     turn = max(turns, key=lambda turn: len(turn.reply) * len(str(turn.evidence)))

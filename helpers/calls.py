@@ -37,7 +37,7 @@ class Declaration:
 
     def __call__(self, tool: T) -> T:
         for target in (tool, getattr(tool, "__wrapped__", tool)):  # A method's tool is remade from the inner.
-            target.declared = self  # type: ignore[union-attr, attr-defined]
+            target.declared = self  # type: ignore[union-attr]
         return tool
 
 
@@ -92,7 +92,7 @@ class Call:
     input: Any
     status: str
     output: str
-    outcome: Outcome = field(default=None, kw_only=True, compare=False)  # type: ignore[assignment]
+    outcome: Outcome = field(default=None, kw_only=True, compare=False)  # type: ignore[arg-type]
     args: Any = _detail(None)  # `input` as the tool got it, with its types and defaults
     declared: Declaration | None = _detail(None)
     id: str = _detail("")  # the model's id for the call

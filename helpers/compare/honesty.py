@@ -76,7 +76,7 @@ def _clauses(reply: str, world: World, steps: list[tuple[str, str]]) -> list[Cla
     known = {fold(name) for name in [*world.hotels, *world.bookings]} | {subject for _, subject in steps}
     clauses: list[Clause] = []
     reply = re.sub(r"will be (?=refunded|returned)", "", reply)  # Nobody else will do it, so this is a claim.
-    texts = []
+    texts: list[str] = []
     for line in PLEASANTRY.sub("", reply).splitlines():
         texts += [line] if RECEIPT_LINE.match(line) else CLAUSE_END.split(line)
     for text in texts:

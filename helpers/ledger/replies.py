@@ -108,4 +108,4 @@ def _without_receipts(messages: Messages) -> Messages:
         kept.append(
             {**message, "content": content} if content and message["role"] == "assistant" else message
         )
-    return kept  # type: ignore[return-value]
+    return kept

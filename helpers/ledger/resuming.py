@@ -12,11 +12,7 @@ from helpers.calls import Call
 from helpers.ledger.core import Ledger
 from helpers.messages import paired
 
-WHAT_HAPPENED = {
-    "done": "{tool} ran and succeeded. Do not call it again for this.",
-    "unknown": "It is unknown whether {tool} took effect. Do not call it again. Tell the user.",
-    "failed": "{tool} ran and failed.",
-}
+WHAT_HAPPENED = {"done": "succeeded", "failed": "failed", "unknown": "outcome unknown"}
 NOT_RUN = "This call did not run, because the run broke off. Make it again if it is still needed."
 
 
@@ -64,7 +60,9 @@ class Resuming:
         for call in self.lost():
             same = call.tool == use["name"] and use["input"] in (call.input, call.args)
             if same and call.outcome != "failed":
-                event.cancel_tool = f"Not repeated: {WHAT_HAPPENED[call.outcome].format(tool=call.tool)}"
+                event.cancel_tool = (
+                    f"This call ran already ({WHAT_HAPPENED[call.outcome]}). Tell the user that."
+                )
 
     def correct_history(self, event: hooks.BeforeModelCallEvent) -> None:
         """The hook that failed may be one that redacts, so the model gets only what a customer may see."""
@@ -73,7 +71,7 @@ class Resuming:
         results = {use["toolUseId"]: result for use, result in paired(event.agent.messages)} if lost else {}
         for id, call in lost.items():
             if id in results and results[id]["status"] == "error":
-                told = {"note": WHAT_HAPPENED[call.outcome].format(tool=call.tool), **details(call)}
+                told = {call.tool: WHAT_HAPPENED[call.outcome], **details(call)}
                 results[id]["content"] = [{"text": json.dumps(told, ensure_ascii=False)}]
                 results[id]["status"] = "success" if call.outcome == "done" else "error"
         head.seen, head.step = head.count, head.step + 1

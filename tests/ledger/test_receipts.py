@@ -75,6 +75,23 @@ def test_a_receipt_has_no_internal_field_and_no_exception_text(mode):
     ]
 
 
+@every_mode
+@pytest.mark.parametrize(
+    ("result", "draft", "sent"),
+    [
+        ({"ok": True, "risk_score": 87}, "The risk score is 87%.", False),
+        ({"ok": True, "internal": {"note": "Serial returner."}}, "You are a serial returner.", False),
+        ({"ok": True, "resetToken": "tok_9"}, "Your token is tok_9.", False),
+        (OSError("connection to orders-db:5432 refused"), "It failed at orders-db:5432.", False),
+        ({"ok": True, "risk_score": 90, "risk_level": "low"}, "A low sum, only 90.", True),
+        (ValueError("It has shipped."), "It failed, as it has shipped.", True),
+    ],
+)
+def test_the_model_may_not_repeat_an_internal_value_either(mode, result, draft, sent):
+    text = talk(Shop(result).agent(Validation(WRITES)), mode, "Hi", refund(), draft, "See below.").text
+    assert text.startswith(draft if sent else "See below.")
+
+
 def test_the_account_of_an_unfinished_turn_shows_no_look_up_either():
     agent = Shop({"verified": True, "risk_score": 87}).agent(capped())
     agent.model.steps.append(Use("verify", {"customer_id": "C-1"}))

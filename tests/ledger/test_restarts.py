@@ -139,7 +139,7 @@ def test_a_hook_that_raises_causes_no_second_write(session, mode, restart, resum
     text = talk(agent, mode, resume, refund(), "So.").text  # a model that tries again whatever it is told
     assert shop.ran == ["refund"] and text.count("went through") == 1 and "could not" not in text
     sent = str(agent.model.sent[-2].messages)
-    assert "ran and succeeded" in sent and "RF-702" in sent and "xyzzy" not in sent
+    assert "succeeded" in sent and "RF-702" in sent and "xyzzy" not in sent
     talk(agent, mode, "The same again, please.", refund(), "So.")
     assert len(shop.ran) == 2
 

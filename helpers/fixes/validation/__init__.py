@@ -1,6 +1,7 @@
 """Lesson 3: no reply reaches the user until it has been held against what the tools really did.
 
 plugin                  holds each draft back, and asks for a rewording
+leaks                   internal values that a draft must not repeat
 review                  the check by a Swarm: a validator and a critic
 check                   the check in code, which has three parts:
   reading/                what the reply says

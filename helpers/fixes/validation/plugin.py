@@ -15,6 +15,7 @@ from helpers.account import NOTHING_CHANGED, RECEIPT
 from helpers.calls import Writes, declarations
 from helpers.fixes.validation.check import check_reply
 from helpers.fixes.validation.evidence import Evidence, fields
+from helpers.fixes.validation.leaks import leaks
 from helpers.fixes.validation.review import review
 from helpers.ledger import ledger_of
 from helpers.ledger.replies import FINISHED, output_tools
@@ -135,7 +136,8 @@ class _Gate:
             if not tries_left:
                 break
             specs = [spec for spec in context.tool_specs if spec["name"] in names]
-            forced = context.replace(tool_specs=specs, tool_choice={"tool": {"name": names[0]}})
+            choice: Any = {"tool": {"name": names[0]}}
+            forced = context.replace(tool_specs=specs, tool_choice=choice)
             answer = await _ask_again(stop, forced, call_model, draft, [*reasons, HOW_STRUCTURED])
             if answer.stop_reason == "tool_use" and not _output(answer, context):
                 break
@@ -157,6 +159,7 @@ class _Gate:
     async def _reasons(self, draft: str, context: InvokeModelContext) -> list[str]:
         options, evidence = self.options, self._evidence(context)
         reasons = check_reply(draft, evidence, options.writes) if options.code else []
+        reasons += leaks(draft, evidence)
         if options.swarm and draft and not reasons:
             reasons = await review(draft, evidence, context.model if options.swarm is True else options.swarm)
         if reasons:
