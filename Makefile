@@ -3,7 +3,7 @@ BIN := .venv/bin
 # The folder of public data sets that docs/development.md describes.
 BENCH_DATA ?= ../shared/data
 
-.PHONY: lab setup test lint notebooks bench test-services
+.PHONY: lab setup test lint record notebooks bench test-services
 
 lab: setup
 	$(BIN)/grounded lab
@@ -23,6 +23,10 @@ lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+record: setup
+	$(BIN)/grounded record
+	$(MAKE) notebooks
 
 notebooks: setup
 	$(BIN)/python -m tests.save_outputs

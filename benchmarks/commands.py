@@ -13,18 +13,12 @@ from pathlib import Path
 import nbformat
 
 from benchmarks._measure import megabytes
+from helpers.cli.chat import EXAMPLE
 from helpers.cli.jupyter import notebook_client
 from helpers.paths import DATA, lesson_notebooks
 from helpers.settings import NAMES
 from helpers.travel.tools import WRITES, travel_tools
 from helpers.travel.world import World
-
-CHAT = (
-    "Book Grand Hotel for Ana Silva, 15 guests, from {year}-02-01 to {year}-02-04",
-    "Pay and confirm.",
-    "How many hotels in Paris have a pool?",
-    "What is the weather in Rome?",
-)
 
 
 def command(label: str, *arguments: str | Path, stdin: Path = Path(os.devnull)) -> None:
@@ -64,16 +58,14 @@ def main(data: Path) -> None:
 
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        os.environ.update(dict.fromkeys(NAMES, ""), HF_HUB_CACHE=HF_HUB_CACHE)
+        os.environ.update(dict.fromkeys(NAMES, ""), HF_HUB_CACHE=HF_HUB_CACHE, REPLAY_ONLY="1")
         command("grounded --help (target: under 0.5 s)", "--help")
         for cache in ("empty", "filled"):
             os.environ["XDG_CACHE_HOME"] = str(folder / "cache")
             command(f"grounded run, cache {cache} (target: under 180 s)", "run", "--out", folder)
 
-        for turns in (20, 200):
-            requests = [CHAT[turn % len(CHAT)].format(year=2031 + turn) for turn in range(turns)]
-            (folder / "chat").write_text("\n".join(requests))
-            command(f"grounded chat, {turns} turns", "chat", "--jsonl", stdin=folder / "chat")
+        (folder / "chat").write_text(EXAMPLE)
+        command("grounded chat, one recorded request", "chat", "--jsonl", stdin=folder / "chat")
 
         specs = [tool.tool_spec for tool in travel_tools(World())]
         (folder / "tools.json").write_text(json.dumps(specs))

@@ -6,13 +6,17 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import httpx2
+import psutil
 from strands import Agent
 from strands.models.openai import OpenAIModel
 
 from benchmarks._measure import timed
-from helpers.models import SMALL_MODEL, TIMEOUT, local_model
+from helpers.models import TIMEOUT, local_model, weights
+from helpers.models.engine import KEPT_PROMPTS
+from helpers.models.local import Local
 from helpers.models.openai_api import openai_model
-from helpers.models.stand_in import Use
+from helpers.models.scripted import Use
 from helpers.travel.agent import travel_agent
 from helpers.travel.tools import travel_tools
 from helpers.travel.world import World
@@ -62,29 +66,26 @@ def turns() -> None:
 
 
 def local() -> None:
-    import torch
+    """llama.cpp's own figures for reading and writing, then whole requests through `ask`."""
+    if not (file := weights.own_file() or weights.downloaded()):
+        print("The local model is skipped: its weights are not here. Run a live request, or set MODEL_FILE.")
+        return
+    print(f"{weights.NAME} on {os.cpu_count()} cores (targets: 15 written tokens a second, under 4 GB)")
+    timed("  start", Local(file).engine, repeats=1)
+    engine = Local(file).engine()
+    request = {"messages": [{"role": "user", "content": "Describe Paris. " * 100}], "max_tokens": 100}
+    key = {"authorization": f"Bearer {engine.key}"}
+    timings = httpx2.post(f"{engine.url}/chat/completions", headers=key, json=request, timeout=600).json()[
+        "timings"
+    ]
+    reads, writes = timings["prompt_per_second"], timings["predicted_per_second"]
+    print(f"  reads {reads:.0f} tokens a second, and writes {writes:.1f}")
+    requests = (BOOK.format(name, n, n) for n, name in enumerate(GUESTS, 2))
 
-    from helpers.models.local.engine import load_engine
+    def book() -> None:
+        ask(travel_agent(local_model(), travel_tools(World(), "book_hotel")), next(requests))
 
-    print(f"{SMALL_MODEL}, {torch.get_num_threads()} of {os.cpu_count()} threads: a booking, call and reply")
-    timed("  load", local_model, repeats=1)
-    model, engine = local_model(), load_engine(SMALL_MODEL)
-    requests = (BOOK.format(name, n, n) for n, name in enumerate(GUESTS * 2, 2))
-
-    def book(*tools: str, padding: str = "") -> None:
-        ask(travel_agent(model, travel_tools(World(), *tools)), padding + next(requests))
-
-    timed("  one tool, first request", partial(book, "book_hotel"), repeats=1)
-    ours = timed("  one tool, later requests", partial(book, "book_hotel"), repeats=3)
-    sizes = model.calls[-2:]
-
-    def generate() -> None:
-        for call in sizes:
-            prompt, length = torch.full((1, call.input_tokens), 100), call.output_tokens
-            engine.network.generate(prompt, do_sample=False, min_new_tokens=length, max_new_tokens=length)
-
-    baseline = timed("  baseline: transformers' generate on as many tokens", generate, repeats=1)
-    print(f"  {baseline / ours:.1f} times as fast as the baseline")
-    timed("  29 tools", book, repeats=3)
-    long = partial(book, "book_hotel", padding="We are a family and travel every spring. " * 30)
-    timed("  one tool, a request ten times as long", long, repeats=1)
+    timed("  a booking and its reply, first request", book, repeats=1)
+    timed("  a booking and its reply, later requests", book, repeats=3)
+    memory = max(child.memory_info().rss for child in psutil.Process().children())
+    print(f"  the engine holds {memory / 1e9:.1f} GB, and may keep {KEPT_PROMPTS / 1000:.1f} GB of prompts")

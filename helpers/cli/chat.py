@@ -25,7 +25,7 @@ def main(args: Namespace) -> None:
     world, model = World(), get_model()
     print(f"{model.evidence}. Today is {world.today}.", file=sys.stderr)
     if person_present:
-        print(f"Try: {EXAMPLE}\nThe first answer takes a few seconds. Ctrl+C ends the chat.", file=sys.stderr)
+        print(f"Try: {EXAMPLE}\nCtrl+C ends the chat.", file=sys.stderr)
     agent = assistant(model, world, travel_fixes(world, _approve if person_present else None, args.swarm))
     failed = []
     for request in _requests(person_present, skip_blank=not args.jsonl):

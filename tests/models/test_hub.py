@@ -47,7 +47,7 @@ def first_run(code, answer, cache):
         settings = {"HF_ENDPOINT": hub.url, "HF_HOME": str(cache), "HF_HUB_CACHE": str(cache)}
         environment = os.environ | settings | {"HF_HUB_OFFLINE": "0", "HF_TOKEN": "", "REPLAY_ONLY": ""}
         run = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True, text=True)
-    return run, hub.requests
+    return run, [path for path in hub.requests if "/resolve/" in path]
 
 
 @pytest.mark.parametrize(("status", "advice"), [(503, "network"), (404, "Check its name")])
