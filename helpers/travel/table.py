@@ -1,157 +1,116 @@
 """A reader's own hotels table. Only `name` is needed, and any column of their own becomes a property."""
 
-import json
-import math
 import re
-import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from helpers.errors import CourseError
+from helpers.fixes.graph.cells import clean
+from helpers.fixes.graph.columns import read_column, read_columns, split
+from helpers.fixes.graph.rows import flatten, read_file, snake_case
+from helpers.fixes.graph.totals import refuse_totals
 from helpers.travel.graph import Listing
 from helpers.travel.lookup import fold
-from helpers.travel.rows import MAX_COLUMNS, may_be_number, read_rows
 
-MAX_HOTELS = 100_000
-KNOWN = ("name", "city", "country", "rating", "amenities", "rooms", "")
-BLANKS = ("", "-", "–", "n/a", "#n/a", "null", "nan")
+SYNONYMS = {"hotel": "name", "hotel_name": "name", "amenity": "amenities", "town": "city"}
+KNOWN = ("name", "city", "country", "rating", "amenities", "rooms")
 
 
-def read_hotels(path: str | Path) -> list[Listing]:
-    """Every hotel in a CSV or JSON file, or an error that names the first bad row."""
-    rows = list(islice(read_rows(Path(path)), MAX_HOTELS + 1))
-    if not rows or len(rows) > MAX_HOTELS:
-        raise CourseError(f"{path} must hold between 1 and {MAX_HOTELS:,} hotels.")
-    columns = dict.fromkeys(column for _, row in rows for column in row if column not in KNOWN)
-    if len(columns) > MAX_COLUMNS:
-        raise CourseError(f"{path} is over the limit of {MAX_COLUMNS} columns.")
-    own = {column: _own_column([row.get(column) for _, row in rows]) for column in columns}
+def read_hotels(
+    path: str | Path, *, types: Mapping[str, str] | None = None, check_totals: bool = True
+) -> list[Listing]:
+    """Every hotel in a CSV or JSON file, or an error that names a bad row. The options are `read_tables`'."""
+    table, *more = read_file(Path(path), _heading)
+    if more or not table.places or "name" not in table.columns:
+        raise CourseError(f"{path} must hold one table, with at least one hotel and a column called name.")
+    if check_totals:
+        refuse_totals(table)
+    types, places = types or {}, table.places
+    names, cities, countries, ratings, amenities, rooms = (
+        table.columns.get(c, [None] * len(places)) for c in KNOWN
+    )
+    own = read_columns(
+        flatten(replace(table, columns={c: v for c, v in table.columns.items() if c not in KNOWN})), types
+    )
+    ratings = [cell.replace(",", ".") if isinstance(cell, str) else cell for cell in ratings]
+    ratings = _amounts("rating", ratings, places, types.get("rating", "decimal point"))
+    rooms = _rooms(rooms, places, types.get("price", "number"))
     spellings: dict[tuple[str, str], str] = {}
-    folded: dict[str, str] = {}
 
-    def usual(kind: str, name: str | None) -> Any:
-        """Both paris and Paris are one city, or a count for either would be too low."""
-        if name and name not in folded:
-            folded[name] = fold(name).rstrip(".")
-        return name and spellings.setdefault((kind, folded[name]), name)
+    def usual(column: str, cell: Any, place: str) -> Any:
+        """Both Zurich and Zürich are one city, or a count for either would be too low."""
+        name = _name(column, cell, place)
+        return name and spellings.setdefault((column, fold(name).rstrip(".")), name)
 
-    for column, values in own.items():
-        if all(isinstance(value, str | None) for value in values) and len(set(values)) <= len(values) / 2 + 1:
-            own[column] = [usual(column, value) for value in values]  # a category, such as a district
     hotels = []
-    seen: dict[tuple[Any, ...], str] = {}
-    for index, (place, row) in enumerate(rows):
-        try:
-            if not (name := _text(row.get("name"))):
-                raise ValueError("the hotel has no name")
-            if re.fullmatch(r"(?i)(grand |sub ?)?totals?:?|(sum|average|mean):?", name):
-                raise ValueError(
-                    f"{name!r} looks like a summary row. Remove it, or it would count as a hotel"
-                )
-            rating = _number(row.get("rating"), "rating")
-            amenities = [usual("amenity", _name(item, "amenities")) for item in _parts(row.get("amenities"))]
-            rooms = [
-                {"type": usual("room", kind), "price": price} for kind, price in _rooms(row.get("rooms"))
-            ]
-            city, country = (usual(column, _name(row.get(column), column)) for column in ("city", "country"))
-            extra = {column: values[index] for column, values in own.items()}
-            if (twin := seen.setdefault((name.casefold(), city, *extra.values()), place)) != place:
-                raise ValueError(f"{name} is also at {twin.rpartition(', ')[2]}, and would be counted twice")
-        except ValueError as error:
-            raise CourseError(f"{place}: {error}.") from None
-        properties = {"name": name, "rating": rating} | extra
-        hotels.append(Listing(properties, city, country, [item for item in amenities if item], rooms))
-    countries: dict[str | None, set[str]] = {}
-    for hotel in hotels:
-        countries.setdefault(hotel.city, set()).update(filter(None, [hotel.country]))
-    hotels = [  # An empty country cell must not make a second Paris.
-        replace(hotel, country=min(countries[hotel.city]))
-        if hotel.city and len(countries[hotel.city]) == 1
-        else hotel
-        for hotel in hotels
-    ]
-    priced = [room for hotel in hotels for room in hotel.rooms]
-    for room, price in zip(priced, _one_type([room["price"] for room in priced]), strict=True):
-        room["price"] = price
-    return hotels
+    seen: dict[tuple[str, str, str], str] = {}
+    for row, place in enumerate(places):
+        if not (name := _name("name", names[row], place)):
+            raise CourseError(f"{place}: the hotel has no name.")
+        city, country = usual("city", cities[row], place), usual("country", countries[row], place)
+        extra = {column: own[column].values[row] for column in own}
+        if (twin := seen.setdefault((name.casefold(), city, repr(extra)), place)) != place:
+            raise CourseError(
+                f"{place}: {name} is also at {twin.rpartition(', ')[2]}, and would count twice."
+            )
+        has = [usual("amenities", item, place) for item in split(amenities[row])]
+        offers = [{"type": usual("rooms", kind, place), "price": price} for kind, price in rooms[row]]
+        rating = float(ratings[row]) if isinstance(ratings[row], int) else ratings[row]
+        hotels.append(Listing({"name": name, "rating": rating} | extra, city, country, has, offers))
+    return _with_countries(hotels)
 
 
-def _text(value: Any) -> str | None:
-    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-    text = " ".join(unicodedata.normalize("NFC", re.sub("[\0\ud800-\udfff\u200b\ufeff]", "", text)).split())
-    return None if text.casefold() in BLANKS else text
+def _heading(text: str) -> str:
+    return SYNONYMS.get(snake_case(text)) or snake_case(text.casefold())
 
 
-def _name(value: Any, column: str) -> str | None:
-    if isinstance(value, dict | list | bool):
-        raise ValueError(f"expected a name in {column}, not {json.dumps(value)[:40]}")
-    return _text(value)
+def _name(column: str, cell: Any, place: str) -> str | None:
+    if isinstance(cell, dict | list | bool):
+        raise CourseError(f"{place}: expected a name in {column}, not {str(cell)[:40]}.")
+    return None if cell is None else str(cell).replace("\n", " ")
 
 
-def _number(value: Any, what: str) -> float | None:
-    """A rating or a price. 4,5 can only be four and a half, but 1,200 could be two things."""
-    if type(value) in (int, float) and 0 <= value < 1e15:
-        return float(value)
-    if (text := _text(value)) is None:
-        return None
-    if re.fullmatch(r"(?i)[0-9]\.[0-9]+e[+-]0[0-9]", text):  # a spreadsheet's scientific format
-        return float(text)
-    found = re.fullmatch(r"[$€£+]? ?([0-9]{1,15})(?:[.,]([0-9]+))? ?[$€£]?", text)
-    if not found:
-        raise ValueError(f"the {what} {text[:40]!r} is not a plain number, such as 4.5 or 1200")
-    if what != "rating" and len(found[2] or "") == 3 and found[1] != "0" and len(found[1]) <= 3:
-        raise ValueError(f"the {what} {text!r} could be read two ways. Write it with no thousands separator")
-    return float(f"{found[1]}.{found[2] or 0}")
+def _amounts(column: str, cells: Sequence[Any], places: Sequence[str], choice: str) -> list[Any]:
+    values = read_column(column, cells, places, choice).values
+    for place, cell, value in zip(places, cells, values, strict=True):
+        if isinstance(value, list) or (isinstance(value, int | float) and value < 0):
+            raise CourseError(f"{place}: the {column} {cell!r} must be one number, of 0 or more.")
+        if (
+            choice == "number"
+            and isinstance(cell, str)
+            and re.search(r"\b[1-9]\d{0,2}[.,]\d{3}\b(?![.,])", cell)
+            and value < 1000
+        ):
+            raise CourseError(f"{place}: the {column} {cell!r} could be read two ways. Write it like 1200.")
+    return values
 
 
-def _parts(value: Any) -> Sequence[Any]:
-    """A list, from JSON or from a cell. A comma separates only where nothing else does, and not in 99,50."""
-    if isinstance(value, list):
-        return value
-    text = value if isinstance(value, str) else _name(value, "a list") or ""
-    if text.lstrip().startswith("["):  # as pandas writes a list
-        text = re.sub(r"""^\s*\[\s*['"]?|['"]?\s*\]\s*$""", "", re.sub(r"""['"],\s*['"]""", "|", text))
-    return [
-        part
-        for part in re.split(r"[|;\n]" if re.search(r"[|;\n]", text) else r",(?!\d)", text)
-        if _text(part)
-    ]
-
-
-def _rooms(value: Any) -> list[tuple[str, float | None]]:
-    rooms = []
-    for room in value.items() if isinstance(value, Mapping) else _parts(value):
-        if isinstance(room, Mapping):
-            room = {key.casefold(): item for key, item in room.items()}
-            room = (room.get("type"), room.get("price"))
-        kind, price = room if isinstance(room, tuple) else (_name(room, "rooms") or "").partition(":")[::2]
-        if not (kind := _name(kind, "rooms")) or (price == "" and re.search(r"\d", kind)):
-            raise ValueError("write rooms like Single:110|Double:160")
-        rooms.append((kind, _number(price, "price")))
+def _rooms(cells: Sequence[Any], places: Sequence[str], choice: str) -> list[list[tuple[Any, Any]]]:
+    """Each hotel's (type, price) pairs. The prices are read together, as one column."""
+    found = []
+    for row, cell in enumerate(cells):
+        for room in cell.items() if isinstance(cell, dict) else split(cell, comma=r",(?!\d+\b[^:,]*(?:,|$))"):
+            if isinstance(room, dict):
+                fields = {key.casefold(): value for key, value in room.items()}
+                room = (fields.get("type"), fields.get("price"))
+            kind, price = room if isinstance(room, tuple) else str(room).partition(":")[::2]
+            if not clean(kind) or (price == "" and re.search(r"\d", str(kind))):
+                raise CourseError(f"{places[row]}: write rooms like Single:110|Double:160.")
+            found.append((row, clean(kind), clean(price)))
+    prices = _amounts("price", [price for *_, price in found], [places[row] for row, *_ in found], choice)
+    rooms: list[list[tuple[Any, Any]]] = [[] for _ in cells]
+    for (row, kind, _), price in zip(found, prices, strict=True):
+        rooms[row].append((kind, price))
     return rooms
 
 
-def _own_column(values: Sequence[Any]) -> Sequence[Any]:
-    """Numbers if every cell is plainly one, and otherwise text, on which arithmetic is an error."""
-    texts = [_text(value) for value in values]
-    filled = [(value, text) for value, text in zip(values, texts, strict=True) if text]
-    if all(isinstance(value, bool) for value, _ in filled):
-        return [value if text else None for value, text in zip(values, texts, strict=True)]
-    plain = r"-?(0|[1-9][0-9]{0,14})([.,]([0-9]{1,2}|[0-9]{4,}))?"  # not 007, and not 1,200
-    point = [text for _, text in filled if re.fullmatch(plain, text) and "." in text]
-    shape = r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?" if point else plain
-    if all(
-        may_be_number(value)
-        and (re.fullmatch(shape, text) if isinstance(value, str) else math.isfinite(value))
-        for value, text in filled
-    ):
-        return _one_type([float(text.replace(",", ".")) if text else None for text in texts])
-    return texts
-
-
-def _one_type(numbers: Sequence[float | None]) -> Sequence[float | None]:
-    whole = all(number is None or (number.is_integer() and abs(number) < 2**53) for number in numbers)
-    return [None if number is None else int(number) for number in numbers] if whole else numbers
+def _with_countries(hotels: list[Listing]) -> list[Listing]:
+    """An empty country cell must not make a second Paris."""
+    countries: dict[str, set[str]] = {}
+    for hotel in hotels:
+        if hotel.city and hotel.country:
+            countries.setdefault(hotel.city, set()).add(hotel.country)
+    only = {city: found.pop() for city, found in countries.items() if len(found) == 1}
+    return [replace(hotel, country=only[hotel.city]) if hotel.city in only else hotel for hotel in hotels]
