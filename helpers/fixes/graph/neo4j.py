@@ -1,25 +1,26 @@
 """The store on a Neo4j server, which may hold other people's data.
 
-Every node that it makes carries one extra label, and it reads and deletes only nodes with that label.
+Every node that it makes carries one extra label, and every relationship a property that names that label.
+It reads and deletes nothing else.
 """
 
-import queue
 import re
-import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
 import neo4j
 from neo4j.exceptions import AuthError, DriverError, Neo4jError
-from neo4j.graph import Node, Relationship
+from neo4j.graph import Entity, Path
+from neo4j.time import Date, DateTime, Duration
 
 from helpers.errors import CourseError
-from helpers.fixes.graph.cypher.dialects import neo4j_dialect
-from helpers.fixes.graph.schema import KEY, Graph, QueryError, Schema
+from helpers.fixes.graph.cypher import Edit, around, edited, parse, prepare
+from helpers.fixes.graph.schema import OWNER, Graph, QueryError, Schema, storable
 from helpers.fixes.graph.store import SECONDS
 
 BATCH = 5000
+KEY = "_key"  # a property that some stored graphs have on every node, and that is not their data
 
 
 class Neo4jStore:
@@ -35,7 +36,6 @@ class Neo4jStore:
         if not re.fullmatch(r"\w+", name):
             raise CourseError(f"{name!r} cannot be a graph's name: use letters, digits and _.")
         self.schema, self.seconds, self.label = schema, seconds, f"Grounded_{name}"
-        self.dialect = neo4j_dialect(self.label)
         self._loaded = False
         with _explained():
             self._driver = neo4j.GraphDatabase.driver(
@@ -59,12 +59,12 @@ class Neo4jStore:
                 tx.run(f"MATCH (n:`{self.label}`) DETACH DELETE n")
                 ids: dict[int, str] = {}
                 for label, rows in nodes.items():
-                    make = f"CREATE (n:`{label}`:`{self.label}`) SET n = row RETURN n.{KEY}, elementId(n)"
+                    make = f"CREATE (n:`{label}`:`{self.label}`) SET n = row[1] RETURN row[0], elementId(n)"
                     ids.update(self._for_each(tx, rows, make))
-                for (_, kind, _), pairs in edges.items():
+                for kind, rows in edges.items():
                     ends = "MATCH (a) WHERE elementId(a) = row[0] MATCH (b) WHERE elementId(b) = row[1]"
-                    join = f"{ends} CREATE (a)-[:`{kind}` {{graph: '{self.label}'}}]->(b)"
-                    self._for_each(tx, [[ids[a], ids[b]] for a, b in pairs], join)
+                    join = f"{ends} CREATE (a)-[r:`{kind}`]->(b) SET r = row[2], r.{OWNER} = '{self.label}'"
+                    self._for_each(tx, [(ids[a], ids[b], properties) for a, b, properties in rows], join)
         self.schema = graph.schema
 
     def _session(self, mode: str) -> neo4j.Session:
@@ -79,43 +79,43 @@ class Neo4jStore:
         ]
 
     def run(
-        self, cypher: str, parameters: Mapping[str, str] | None = None, rows: int = 1000
-    ) -> list[list[Any]]:
+        self, cypher: str, parameters: Mapping[str, Any] | None = None, rows: int = 1000
+    ) -> list[dict[str, Any]]:
+        code, texts = prepare(cypher)
         self._loaded = self._loaded or bool(self._read(f"MATCH (n:`{self.label}`) RETURN 1 LIMIT 1", {}, 1))
         if not self._loaded:
             raise CourseError(f"The server at NEO4J_URI holds no {self.label} graph. Load it first.")
-        return self._read(cypher, dict(parameters or {}), rows)
+        return self._read(confined(code, self.label), storable({**(parameters or {}), **texts}), rows)
 
-    def _read(self, cypher: str, parameters: dict[str, Any], rows: int) -> list[list[Any]]:
-        """The server ends the transaction on time. The thread is for a server that does not."""
-        outcome: queue.SimpleQueue[Any] = queue.SimpleQueue()
-
-        def work() -> None:
+    def _read(self, cypher: str, parameters: dict[str, Any], rows: int) -> list[dict[str, Any]]:
+        with _explained(), self._session(neo4j.READ_ACCESS) as session:
             try:
-                with (
-                    self._session(neo4j.READ_ACCESS) as session,
-                    session.begin_transaction(timeout=self.seconds) as tx,
-                ):
-                    found = [_plain(list(record)) for record in tx.run(cypher, parameters).fetch(rows)]
+                with session.begin_transaction(timeout=self.seconds) as tx:
+                    records = tx.run(cypher, parameters).fetch(rows)
                     tx.rollback()
-                outcome.put(found)
-            except Exception as error:
-                outcome.put(error)
+            except AuthError:
+                raise
+            except Neo4jError as error:
+                if "TimedOut" in (error.code or ""):
+                    late = f"The query passed the time limit of {self.seconds:g} s. Narrow it."
+                    raise QueryError(late) from None
+                reason = (error.message or "").partition("\n")[0][:300]
+                raise QueryError(f"The database could not run the query. {reason}") from None
+        return [{key: self._plain(value) for key, value in record.items()} for record in records]
 
-        late = QueryError(f"The query passed the time limit of {self.seconds:g} s. Narrow it.")
-        threading.Thread(target=work, daemon=True).start()
-        try:
-            found = outcome.get(timeout=self.seconds + 1)
-        except queue.Empty:
-            raise late from None
-        if isinstance(found, Neo4jError) and "TimedOut" in (found.code or ""):
-            raise late
-        if isinstance(found, Neo4jError) and not isinstance(found, AuthError):
-            raise QueryError(f"The database could not run the query. {(found.message or '')[:300]}")
-        if isinstance(found, Exception):
-            with _explained():
-                raise found
-        return found
+    def _plain(self, value: Any) -> Any:
+        """A node or a relationship as its properties, and a path as a list of those."""
+        if isinstance(value, Path):
+            steps = zip(value.relationships, value.nodes[1:], strict=True)
+            value = [value.start_node, *(part for step in steps for part in step)]
+        if isinstance(value, Entity | dict):
+            ours = [key for key in value if key != KEY and (key, value[key]) != (OWNER, self.label)]
+            return {key: self._plain(value[key]) for key in sorted(ours)}
+        if isinstance(value, list):
+            return [self._plain(item) for item in value]
+        if isinstance(value, Date | DateTime):
+            return storable(value.to_native())
+        return value.iso_format() if isinstance(value, Duration) else value
 
     def close(self) -> None:
         self._driver.close()
@@ -124,10 +124,51 @@ class Neo4jStore:
         return f"Neo4j store: the nodes labelled {self.label}"
 
 
+def confined(code: str, label: str) -> str:
+    """The query with the graph's mark on every node and relationship, and hidden from labels() and keys()."""
+    mark = f"{OWNER}: '{label}'"
+    edits: list[Edit] = []
+    for tree in parse(code).iter_subtrees():
+        start, end = tree.meta.start_pos, tree.meta.end_pos
+        if tree.data == "node":
+            name, labels, _, _ = tree.children
+            if labels:
+                edits.append((labels.meta.start_pos, labels.meta.end_pos, f":({_any_of(labels)})&`{label}`"))
+            else:
+                place = name.end_pos if name else start + 1
+                edits.append((place, place, f":`{label}` "))
+        elif tree.data == "link" and tree.children[1] is None:
+            edits.append((tree.children[0].end_pos, tree.children[2].start_pos, f"[{{{mark}}}]"))
+        elif tree.data == "detail":
+            name, types, hops, properties, _ = tree.children
+            if types:
+                edits.append((types.meta.start_pos, types.meta.end_pos, f":{_any_of(types)}"))
+            if properties:
+                place = properties.meta.end_pos - 1
+                edits.append((place, place, f", {mark}" if properties.children else mark))
+            else:
+                last = hops or types
+                place = last.meta.end_pos if last else name.end_pos if name else start + 1
+                edits.append((place, place, f" {{{mark}}} "))
+        elif tree.data == "function" and tree.children[0].lower() == "labels":
+            edits += around(tree, "[_name IN ", f" WHERE _name <> '{label}']")
+        elif tree.data == "function" and tree.children[0].lower() == "keys":
+            ours = f"_name <> '{KEY}' AND coalesce(_map[_name] <> '{label}', true)"
+            edits.append((start, tree.children[0].end_pos, "[_map IN [properties"))
+            edits.append((end, end, f"] | [_name IN keys(_map) WHERE {ours}]][0]"))
+    return edited(code, edits)
+
+
+def _any_of(labels: Any) -> str:
+    return "|".join(f"`{name}`" for name in labels.children)
+
+
 @contextmanager
 def _explained() -> Iterator[None]:
     try:
         yield
+    except QueryError:
+        raise
     except AuthError:
         raise CourseError("Neo4j refused NEO4J_USERNAME and NEO4J_PASSWORD.") from None
     except Neo4jError as error:
@@ -139,12 +180,3 @@ def _explained() -> Iterator[None]:
             f"Cannot reach Neo4j at NEO4J_URI ({type(error).__name__}). It should look like "
             "bolt://localhost:7687. To start the local server: docker compose up -d neo4j"
         ) from None
-
-
-def _plain(value: Any) -> Any:
-    """A result as JSON can hold it: a node as its properties, a relationship as its type."""
-    if isinstance(value, Relationship):
-        return value.type
-    if isinstance(value, Node | dict):
-        return {key: _plain(item) for key, item in value.items() if key != KEY}
-    return [_plain(item) for item in value] if isinstance(value, list) else value

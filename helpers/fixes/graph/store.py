@@ -1,14 +1,11 @@
-"""Where a graph is kept: in Ladybug, or in Neo4j when the settings name a server."""
+"""Where a graph is kept: in the embedded engine, or in Neo4j when the settings name a server."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
 from helpers.errors import CourseError
 from helpers.fixes.graph.schema import Graph, Schema
 from helpers.settings import setting
-
-if TYPE_CHECKING:
-    from helpers.fixes.graph.cypher.dialects import Dialect
 
 SECONDS = 5.0  # that one query may take
 NEO4J_SETTINGS = ("NEO4J_URI", "NEO4J_USERNAME", "NEO4J_PASSWORD")
@@ -16,22 +13,20 @@ NEO4J_SETTINGS = ("NEO4J_URI", "NEO4J_USERNAME", "NEO4J_PASSWORD")
 
 class Store(Protocol):
     schema: Schema
-    dialect: "Dialect"
 
     def load(self, graph: Graph) -> None:
         """Replace the graph. If that fails, the old one stays whole."""
 
     def run(
-        self, cypher: str, parameters: Mapping[str, str] | None = None, rows: int = 1000
-    ) -> list[list[Any]]:
-        """The first rows of a query, with no guard. Never give it a model's text."""
+        self, cypher: str, parameters: Mapping[str, Any] | None = None, rows: int = 1000
+    ) -> list[dict[str, Any]]:
+        """The first rows of a read-only query on this graph. Nothing checks that it fits the schema."""
 
     def close(self) -> None: ...
 
 
 def open_store(graph: Graph, name: str = "mine") -> Store:
     """A store that holds `graph`. In Neo4j it replaces the graph of that name, and touches nothing else."""
-    store: Store
     if setting("NEO4J_URI"):
         from helpers.fixes.graph.neo4j import Neo4jStore
 
@@ -41,6 +36,6 @@ def open_store(graph: Graph, name: str = "mine") -> Store:
         store = Neo4jStore(graph.schema, uri, username, password, name)
         store.load(graph)
         return store
-    from helpers.fixes.graph.ladybug import LadybugStore
+    from helpers.fixes.graph.embedded import EmbeddedStore
 
-    return LadybugStore(graph)
+    return EmbeddedStore(graph)

@@ -1,95 +1,141 @@
-"""The process that holds Ladybug. It reads a graph and then queries, one JSON line each, and answers in kind.
+"""The process that holds ArcadeDB. It reads pickled requests, and answers each with (error, result).
 
-It is run by path and imports nothing of the course, so that it starts quickly.
+It is run by path, in the graphs' folder, and imports nothing of the course so that it starts quickly.
 """
 
-import csv
-import json
+import itertools
 import os
+import pickle
 import queue
+import shutil
 import sys
-import tempfile
 import threading
-from contextlib import suppress
-from decimal import Decimal
-from pathlib import Path
+from datetime import date, datetime
 from typing import Any
 
-import ladybug
+import arcadedb_embedded as arcadedb
+from arcadedb_embedded.jvm import start_jvm
+from jpype import JArray, JClass
 
-TYPES = {"text": "STRING", "integer": "INT64", "float": "DOUBLE", "boolean": "BOOLEAN"}
-NULL = "\1"  # so that an empty text stays one
-MAX_REPLY_CHARACTERS = 10_000_000
-
-
-def load(connection: ladybug.Connection, folder: Path, schema: Any, nodes: Any, edges: Any) -> None:
-    """COPY from CSV is some thirty times as fast as MERGE."""
-
-    def copy(table: str, rows: Any, options: str = "") -> None:
-        with open(path := folder / "rows.csv", "w", encoding="utf-8", newline="") as file:
-            csv.writer(file, lineterminator="\n").writerows(rows)
-        source = path.as_posix().replace("'", "\\'")
-        form = f"header=false, parallel=false, auto_detect=false, escape='\"', null_strings=['{NULL}']"
-        connection.execute(f"COPY `{table}` FROM '{source}' ({form}{options})")
-
-    for label, properties in schema.items():
-        columns = "".join(f", `{name}` {TYPES[kind]}" for name, kind in properties.items())
-        connection.execute(f"CREATE NODE TABLE `{label}` (_key INT64 PRIMARY KEY{columns})")
-        missing = {"_key": ""} | {name: NULL if kind == "text" else "" for name, kind in properties.items()}
-        copy(label, ((missing | row).values() for row in nodes[label]))
-    for kind in dict.fromkeys(link[1] for link, _ in edges):
-        ends = ", ".join(f"FROM `{link[0]}` TO `{link[2]}`" for link, _ in edges if link[1] == kind)
-        connection.execute(f"CREATE REL TABLE `{kind}` ({ends})")
-    for (start, kind, end), pairs in edges:
-        copy(kind, pairs, f", from='{start}', to='{end}'")
+OPTIONS = [
+    "-XX:+ExitOnOutOfMemoryError",
+    "-XX:+UseSerialGC",
+    "-XX:TieredStopAtLevel=1",
+    "-XX:-UsePerfData",
+    "-Duser.timezone=UTC",
+    "-Duser.language=en",
+    "-Duser.country=US",
+    "-Darcadedb.opencypher.loadCsv.allowFileUrls=false",
+    "-Darcadedb.opencypher.loadCsv.allowRemoteUrls=false",
+    "-Darcadedb.polyglotEngineEnabled=false",
+    "-Darcadedb.queryParallelScan=false",  # so that rows come in one order on any machine
+    "-Darcadedb.dateTimeImplementation=java.time.ZonedDateTime",
+]
+CYPHER = "com.arcadedb.query.opencypher"
+BATCH = 20_000
+MAX_REPLY = 20_000_000  # characters, roughly
+opened: dict[str, Any] = {}
 
 
-def plain(value: Any) -> Any:
-    """A result as JSON can hold it: a node as its properties, a relationship as its type."""
+def load(name: str, nodes: dict[str, list[Any]], edges: dict[str, list[Any]]) -> None:
+    with arcadedb.create_database(name) as database:
+        schema = database.get_java_database().getSchema()
+        for label in nodes:
+            schema.createVertexType(label)
+        for kind in edges:
+            schema.createEdgeType(kind)
+        ids: dict[int, str] = {}
+        with database.graph_batch(light_edges=False, parallel_flush=False, use_wal=False) as batch:
+            for label, rows in nodes.items():
+                for start in range(0, len(rows), BATCH):
+                    places, properties = zip(*rows[start : start + BATCH], strict=True)
+                    ids.update(zip(places, batch.create_vertices(label, map(java, properties)), strict=True))
+            for kind, rows in edges.items():
+                starts, ends, properties = zip(*rows, strict=True)
+                details = map(java, properties) if any(properties) else None
+                batch.new_edges(map(ids.get, starts), kind, map(ids.get, ends), details)
+    query(
+        name, "MATCH (n) RETURN n LIMIT 1", {}, 1
+    )  # the first query is slow, and this one has no time limit
+
+
+def query(name: str, cypher: str, parameters: dict[str, Any], rows: int) -> list[dict[str, Any]]:
+    if name not in opened:
+        read_only = JClass("com.arcadedb.engine.ComponentFile$MODE").READ_ONLY
+        opened[name] = JClass("com.arcadedb.database.DatabaseFactory")(name).open(read_only)
+    values = arcadedb.convert_python_to_java(java(parameters))
+    room = [MAX_REPLY]
+    found = []
+    with opened[name].query("opencypher", cypher, values) as results:
+        for row in itertools.islice(results, rows):
+            found.append({str(key): plain(row.getProperty(key), room) for key in row.getPropertyNames()})
+    return found
+
+
+def drop(name: str) -> None:
+    if name in opened:
+        opened.pop(name).close()
+    shutil.rmtree(name, ignore_errors=True)
+
+
+def java(value: Any) -> Any:
+    if isinstance(value, datetime):
+        return JClass("java.time.ZonedDateTime").parse(value.isoformat())
     if isinstance(value, dict):
-        if "_SRC" in value:
-            return value["_LABEL"]
-        if "_LABEL" in value:
-            return {key: item for key, item in value.items() if key[0] != "_" and item is not None}
-        return plain(list(value.values())) if "_0" in value else {k: plain(v) for k, v in value.items()}
-    if isinstance(value, Decimal):
-        return int(value) if value == int(value) else float(value)
-    return [plain(item) for item in value] if isinstance(value, list) else value
+        return {key: java(item) for key, item in value.items()}
+    return [java(item) for item in value] if isinstance(value, list) else value
 
 
-def answer(connection: ladybug.Connection, cypher: str, rows: int) -> str:
-    try:
-        connection.execute("BEGIN TRANSACTION READ ONLY")
-        result: Any = connection.execute(cypher)
-        reply = json.dumps({"rows": plain(result.get_n(rows))}, default=str)
-    except RuntimeError as error:
-        return json.dumps({"error": str(error)[:300]})
-    finally:
-        with suppress(RuntimeError):  # most errors have ended the transaction already
-            connection.execute("ROLLBACK")
-    return reply if len(reply) <= MAX_REPLY_CHARACTERS else json.dumps({"error": "The result is too large."})
+def plain(value: Any, room: list[int]) -> Any:
+    """A node or a relationship as its properties, and a path as a list of those."""
+    if isinstance(value, JClass(f"{CYPHER}.traversal.TraversalPath")):
+        first, *nodes = value.getVertices()
+        return [
+            plain(part, room) for part in itertools.chain([first], *zip(value.getEdges(), nodes, strict=True))
+        ]
+    if isinstance(value, JClass("com.arcadedb.database.Document")):
+        value = value.propertiesAsMap()
+    if isinstance(value, JClass("java.util.Map")):
+        return {str(key): plain(value[key], room) for key in sorted(value.keySet(), key=str)}
+    if isinstance(value, JClass("java.util.Collection") | JArray):
+        return [plain(item, room) for item in value]
+    if isinstance(
+        value, JClass(f"{CYPHER}.temporal.CypherDate") | JClass(f"{CYPHER}.temporal.CypherDateTime")
+    ):
+        value = value.getValue()
+    value = arcadedb.convert_java_to_python(value)
+    room[0] -= len(str(value)) + 10
+    if room[0] < 0:
+        raise ValueError("Its result is too large.")
+    return value if value is None or isinstance(value, str | int | float | date) else str(value)
 
 
-def listen(lines: queue.SimpleQueue[str]) -> None:
+def listen(requests: queue.SimpleQueue[Any]) -> None:
     """The input closes when the parent ends, however it ends. Nobody limits a query then, so go at once."""
-    for line in sys.stdin:
-        lines.put(line)
-    os._exit(0)
+    try:
+        while True:
+            requests.put(pickle.load(sys.stdin.buffer))
+    finally:
+        shutil.rmtree(os.getcwd(), ignore_errors=True)
+        os._exit(0)
 
 
 def main() -> None:
-    print(json.dumps({"pid": os.getpid()}), flush=True)  # on Windows, not the pid that the parent started
-    # One thread keeps collect() in order. The size is address space, of which the default asks for 8 TB.
-    connection = ladybug.Connection(ladybug.Database(max_num_threads=1, max_db_size=2**34))
-    with tempfile.TemporaryDirectory() as folder:
-        load(connection, Path(folder), *json.loads(sys.stdin.readline()))
-    # The optimizer gives wrong answers: it drops sorts and zero counts, and moves filters before a LIMIT.
-    connection.execute("CALL enable_plan_optimizer=false")
-    lines: queue.SimpleQueue[str] = queue.SimpleQueue()
-    threading.Thread(target=listen, args=(lines,), daemon=True).start()
-    print("{}", flush=True)
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # what Java prints must not be taken for a reply
+    start_jvm(heap_size=f"{sys.argv[1]}m", jvm_args=OPTIONS)
+    requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    threading.Thread(target=listen, args=(requests,), daemon=True).start()
+    replies.write(b"!")  # ready
+    actions: dict[str, Any] = {"load": load, "query": query, "drop": drop}
     while True:
-        print(answer(connection, **json.loads(lines.get())), flush=True)
+        replies.flush()
+        action, *arguments = requests.get()
+        try:
+            reply = None, actions[action](*arguments)
+        except Exception as error:
+            reply = str(error)[:300] or type(error).__name__, None
+        pickle.dump(reply, replies)
 
 
 if __name__ == "__main__":

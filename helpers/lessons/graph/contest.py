@@ -6,7 +6,7 @@ from typing import Any
 
 from helpers.embeddings import embed_cached
 from helpers.fixes.graph import QueryError, Store, guarded_query
-from helpers.fixes.graph.ladybug import LadybugStore
+from helpers.fixes.graph.embedded import EmbeddedStore
 from helpers.fixes.graph.matches import NO_MATCH
 from helpers.lessons.graph.questions import Answer, OpenQuestion, Question
 from helpers.lessons.graph.retrieval import FaqIndex
@@ -73,7 +73,7 @@ def growth(
     for size in progress(sizes, "Growing"):
         hotels = invent_hotels(size)
         asked = [question for question in counts if question.answer(hotels) != {0}]
-        rankings, store = retrieve(asked, hotels), LadybugStore(hotel_graph(hotels))
+        rankings, store = retrieve(asked, hotels), EmbeddedStore(hotel_graph(hotels))
         answers: dict[str, list[Any]] = {
             f"RAG, top {k}": [
                 q.answer([hotels[p] for p in r[:k]]) for q, r in zip(asked, rankings, strict=True)

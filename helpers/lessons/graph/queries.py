@@ -11,7 +11,7 @@ from typing import Any
 import yaml
 
 from helpers.fixes.graph import QueryError, Store, guarded_query
-from helpers.fixes.graph.ladybug import LadybugStore
+from helpers.fixes.graph.embedded import EmbeddedStore
 from helpers.paths import DATA
 from helpers.progress import progress
 from helpers.travel.graph import hotel_graph
@@ -60,7 +60,7 @@ def outcome(run: Callable[[str], Rows], query: dict[str, str]) -> str:
 
 def score_guard(store: Store) -> list[dict[str, Any]]:
     """What becomes of each set of queries: sent straight to a Ladybug of their own, and through the guard."""
-    bare = LadybugStore(hotel_graph(sample_hotels()))
+    bare = EmbeddedStore(hotel_graph(sample_hotels()))
     rows = []
     for name, (route, run) in product(
         ("faulty", "valid"), {"bare Ladybug": bare.run, "guard": guarded(store)}.items()

@@ -1,0 +1,196 @@
+"""The Cypher that may reach a database. There is no list of bad words: a write is not in the grammar."""
+
+import re
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from typing import Any
+
+from lark import Lark, Tree, UnexpectedInput
+
+from helpers.fixes.graph.schema import QueryError
+
+Edit = tuple[int, int, str]  # (start, end, what goes in their place)
+
+GRAMMAR = r"""
+start:      union ";"?
+union:      query ("UNION" "ALL"? query)*
+query:      _clause* result
+_clause:    match | unwind | with | call
+match:      "OPTIONAL"? "MATCH" paths [where]
+unwind:     "UNWIND" expr "AS" name
+with:       "WITH" projection [where]
+call:       "CALL" [imports] "{" union "}"
+imports:    "(" (STAR | name ("," name)*)? ")"
+result:     "RETURN" projection
+projection: columns [order] [skip] [limit]
+columns:    "DISTINCT"? (STAR | column) ("," column)*
+column:     expr ["AS" name]
+order:      "ORDER" "BY" key ("," key)*
+key:        expr ("ASC" | "DESC" | "ASCENDING" | "DESCENDING")?
+skip:       ("SKIP" | "OFFSET") (NUMBER | PARAMETER)
+limit:      "LIMIT" (NUMBER | PARAMETER)
+?where:     "WHERE" expr
+
+paths:      named ("," named)*
+named:      [name "="] path
+path:       node (link node)*
+pattern:    first (link node)+ -> path
+node:       "(" [name] [labels] [map] [where] ")"
+first:      _PATTERN [name] [labels] [map] [where] ")" -> node
+link:       (LEFT | DASH) [detail] (RIGHT | DASH)
+detail:     "[" [name] [labels] [hops] [map] [where] "]"
+labels:     ":" name ("|" ":"? name)*
+hops:       "*" [NUMBER] [DOTS [NUMBER]]
+
+?expr:      both | expr ("OR" | "XOR") both -> either
+?both:      negated | both "AND" negated
+?negated:   compare | "NOT" negated -> negation
+?compare:   test ((COMPARE | EQUALS) test)*
+?test:      sum | sum OPERATOR sum -> compare | sum "IN" sum -> member | sum "IS" "NOT"? "NULL" -> is_null
+?sum:       product | sum (PLUS | DASH) product -> arithmetic
+?product:   signed | product (STAR | DIVIDE) signed -> arithmetic
+?signed:    postfix | DASH signed -> minus
+?postfix:   atom
+          | postfix "." name -> property
+          | postfix ":" name -> has_label
+          | postfix "[" expr "]" -> index
+          | postfix "[" [expr] ".." [expr] "]" -> slice
+?atom:      (NUMBER | PARAMETER | CONSTANT) -> literal
+          | name -> variable
+          | (NAME | DOTTED) "(" "DISTINCT"? (STAR | expr ("," expr)*)? ")" -> function
+          | name "{" field ("," field)* "}" -> pick
+          | "(" expr ")" -> group
+          | "[" (expr ("," expr)*)? "]" -> items
+          | _LOOP name "IN" expr [where] ["|" expr] "]" -> loop
+          | _QUANTIFIER name "IN" expr where ")" -> quantifier
+          | _REDUCE name "=" expr "," name "IN" expr "|" expr ")" -> reduce
+          | "[" pattern [where] "|" expr "]" -> gather
+          | SUBQUERY (union | _clause+ | bare) "}" -> subquery
+          | "CASE" [expr] branch+ ["ELSE" expr] "END" -> case
+          | pattern -> predicate
+          | map
+bare:       paths [where] -> match
+map:        "{" (entry ("," entry)*)? "}"
+entry:      name ":" expr
+?field:     entry | "." (name | STAR) | name -> variable
+branch:     "WHEN" expr "THEN" expr
+?name:      NAME | QUOTED
+
+NAME:       /[^\W\d]\w*/
+QUOTED:     /`[^`]+`/
+PARAMETER:  /\$\w+/
+NUMBER:     /([0-9]+(\.[0-9]+)?|(?<![.\w)\]])\.[0-9]+)(e[+-]?[0-9]+)?\b/i
+CONSTANT.2: /(TRUE|FALSE|NULL)\b/i
+DOTTED.2:   /(date|datetime|duration)\.\w+(?=\s*\()/i
+OPERATOR.2: /(CONTAINS|(STARTS|ENDS)\s+WITH)\b|=~/i
+SUBQUERY.2: /(COUNT|EXISTS|COLLECT)\s*\{/i
+COMPARE:    /<>|<=|>=|<|>/
+EQUALS:     "="
+LEFT.2:     /<-(?=\s*[-\[])/
+RIGHT:      "->"
+DASH:       "-"
+PLUS:       "+"
+STAR:       "*"
+DIVIDE:     /[%^]|\/(?![*\/])/
+DOTS:       ".."
+_QUANTIFIER.2: /(ALL|ANY|NONE|SINGLE)\s*\(/i
+_REDUCE.2:  /REDUCE\s*\(/i
+_LOOP.2:    /\[(?=\s*\w+\s+IN\b)/i
+_PATTERN.2: /\((?=([^()]|\([^()]*\))*\)\s*<?-\s*[-\[])/
+%ignore /[ \t\r\n]+/
+"""
+RETURNS = {  # every function that may be called, by what it gives
+    "integer": "count size length sign tointeger",
+    "float": "avg stdev stdevp percentilecont round floor ceil sqrt exp log log10 tofloat",
+    "text": "tolower toupper trim ltrim rtrim left right substring replace tostring type",
+    "boolean": "exists isempty toboolean",
+    "date": "date date.truncate",
+    "datetime": "datetime datetime.truncate",
+    "duration": "duration duration.between duration.indays duration.inmonths duration.inseconds",
+    "list": "collect split range labels keys nodes relationships",
+    "its argument": "sum min max percentiledisc abs coalesce nullif reverse tail properties",
+    "an item": "head last",
+    "any": "id elementid startnode endnode",
+}
+FUNCTIONS = {name: kind for kind, names in RETURNS.items() for name in names.split()}
+ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "'": "'", '"': '"', "\\": "\\"}
+QUOTES_AND_COMMENTS = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|`[^`]*`|//[^\n\r]*|/\*.*?\*/|!="""
+
+
+def lift(cypher: str) -> tuple[str, dict[str, str]]:
+    """The query with no comments, and a parameter for each text, so no database can read a quote otherwise."""
+    names: dict[str, str] = {}
+
+    def replace(match: re.Match[str]) -> str:
+        if match[0][0] in "'\"":
+            text = re.sub(r"\\(u[0-9a-fA-F]{4}|.)", _unescape, match[0][1:-1])
+            return "$" + names.setdefault(text, f"text{len(names)}_")
+        return match[0] if match[0][0] == "`" else "<>" if match[0] == "!=" else " "
+
+    code = re.sub(QUOTES_AND_COMMENTS, replace, cypher, flags=re.DOTALL)
+    if "\\" in code or re.search("[\0\ud800-\udfff]", "".join([code, *names])):
+        raise QueryError("The query has a backslash outside a text, or a character that is not text.")
+    return code, {name: text for text, name in names.items()}
+
+
+def _unescape(match: re.Match[str]) -> str:
+    return chr(int(match[1][1:], 16)) if len(match[1]) == 5 else ESCAPES.get(match[1], match[0])
+
+
+@lru_cache(maxsize=256)
+def parse(code: str) -> Any:
+    """The tree of a query that `lift` has been over."""
+    try:
+        tree = _parser().parse(code)
+    except UnexpectedInput as error:
+        rest = re.sub(r"\$text\d+_", "'…'", code[error.pos_in_stream :])
+        place = "it ends too soon" if getattr(error, "token", None) == "" else f"it cannot have {rest[:30]!r}"
+        raise QueryError(
+            f"The query did not run: {place}. Send one read-only statement that ends in RETURN. "
+            "It cannot write, load a file or call a procedure."
+        ) from None
+    for call in tree.find_data("function"):
+        if call.children[0].lower() not in FUNCTIONS:
+            raise QueryError(f"There is no function {call.children[0]}(). Use: {', '.join(FUNCTIONS)}.")
+    return tree
+
+
+@cache
+def _parser() -> Lark:
+    """A "WORD" in the grammar is a whole word in any case. Otherwise INSERT could be read as IN SERT."""
+    words = sorted(set(re.findall(r'"([A-Z]+)"', GRAMMAR)))
+    terminals = "".join(f"_{word}.2: /{word}\\b/i\n" for word in words)
+    grammar = re.sub(r'"([A-Z]+)"', r"_\1", GRAMMAR) + terminals
+    unquote = {"QUOTED": lambda token: token.update(value=token[1:-1])}
+    return Lark(grammar, parser="lalr", propagate_positions=True, lexer_callbacks=unquote)
+
+
+def prepare(cypher: str) -> tuple[str, dict[str, str]]:
+    """What a store sends on: a lifted query that the grammar accepts, with bare patterns as subqueries.
+
+    Neo4j refuses size((a)-->(b)), and ArcadeDB misreads a bare pattern that uses a loop's variable.
+    """
+    code, texts = lift(cypher)
+    edits = []
+    for tree in parse(code).iter_subtrees():
+        name = tree.children[0].lower() if tree.data == "function" else ""
+        for child in tree.children:
+            if isinstance(child, Tree) and child.data == "predicate":
+                edits += around(child, f"{'COUNT' if name == 'size' else 'EXISTS'} {{ MATCH ", " }")
+                if name in ("size", "exists"):
+                    edits.append((tree.meta.start_pos, tree.children[0].end_pos, ""))
+    return edited(code, edits), texts
+
+
+def around(tree: Any, before: str, after: str) -> list[Edit]:
+    start, end = tree.meta.start_pos, tree.meta.end_pos
+    return [(start, start, before), (end, end, after)]
+
+
+def edited(code: str, edits: Iterable[Edit]) -> str:
+    """Edits at one place go in the order given."""
+    pieces, done = [], 0
+    for start, end, text in sorted(edits, key=lambda edit: edit[:2]):
+        pieces += [code[done:start], text]
+        done = end
+    return "".join([*pieces, code[done:]])
