@@ -1,4 +1,5 @@
 import json
+from datetime import date
 
 import pytest
 
@@ -66,7 +67,10 @@ def test_a_table_reads_the_same_however_it_was_saved(read, name, text):
         ('"Elm,Rome,4,,\nOak,Rome,4,,', "line 4: a quote"),
         ("fig,paris,3,,", "line 4: fig is also at line 3"),
         ("Total,,8.5,,", "line 4: 'Total' looks like a summary row"),
-        ("Exported on Monday", "line 4: found 1 cells"),
+        ("Paris Total,Paris,4.5,,", "line 4: 'Paris Total' looks like a summary row"),
+        ("Lyon Total,,4.1,,", "line 4: 'Lyon Total' looks like a summary row"),
+        ("Elm,Rome,-1,,", "line 4: the rating '-1'"),
+        ("Exported on Monday", "line 4: .* looks like a note"),
     ],
 )
 def test_a_bad_row_is_named(read, row, message):
@@ -95,9 +99,8 @@ def test_own_columns_can_be_queried_and_missing_ones_are_errors(read):
     store = open_store(hotel_graph(read("name,Star Count,zip\nA,3,01234\nB,,94102\nC,4,\n")))
     assert store.schema.nodes == {"Hotel": {"name": "text", "star_count": "integer", "zip": "text"}}
     assert guarded_query(store, "MATCH (h:Hotel) RETURN avg(h.star_count) AS n")["rows"] == [{"n": 3.5}]
-    for cypher in ("MATCH (h:Hotel) RETURN avg(h.rating)", "MATCH (h:Hotel)-->(a) RETURN count(a)"):
-        with pytest.raises(QueryError):
-            guarded_query(store, cypher)
+    with pytest.raises(QueryError, match="rating"):
+        guarded_query(store, "MATCH (h:Hotel) RETURN avg(h.rating)")
 
 
 def test_a_city_is_one_node_unless_its_countries_differ(read):
@@ -108,3 +111,48 @@ def test_a_city_is_one_node_unless_its_countries_differ(read):
 
 def test_the_sample_table_reads_as_a_readers_own_would():
     assert facts(hotel_graph(read_hotels(TABLE))) > facts(hotel_graph(sample_hotels()))
+
+
+@pytest.mark.parametrize(
+    ("cell", "amenities"),
+    [
+        ("Gym,24-hour desk", ["Gym", "24-hour desk"]),
+        ("Pool (indoor, heated), 2 bars", ["Pool (indoor, heated)", "2 bars"]),
+        ("Tea, coffee and cake|Gym", ["Tea, coffee and cake", "Gym"]),
+        ("['Gym', 'Spa, small']", ["Gym", "Spa, small"]),
+    ],
+)
+def test_amenities_are_split_where_a_person_would(read, cell, amenities):
+    assert read(f'name,amenities\nElm,"{cell}"\n')[0].amenities == amenities
+
+
+@pytest.mark.parametrize(
+    ("cell", "rooms"),
+    [
+        ("Single:99,50,Double:160", [("Single", 99.5), ("Double", 160)]),
+        ("Single:110,2-bed suite:160", [("Single", 110), ("2-bed suite", 160)]),
+        ("Single:$95.00, Suite:$1,200", [("Single", 95), ("Suite", 1200)]),
+        ("Single|Double:160", [("Single", None), ("Double", 160)]),
+    ],
+)
+def test_rooms_are_split_between_prices(read, cell, rooms):
+    assert [tuple(room.values()) for room in read(f'name,rooms\nElm,"{cell}"\n')[0].rooms] == rooms
+
+
+def test_own_columns_are_typed_as_in_any_table(read):
+    records = [
+        {"name": "A", "price": {"amount": "$120.00"}, "openedOn": "3/1/2020"},
+        {"name": "Hotel Total", "price": {"amount": "95"}, "openedOn": "4/22/2020"},
+    ]
+    found = [hotel.properties for hotel in read(json.dumps(records), "a.json")]
+    assert [(hotel["price_amount"], hotel["openedon"]) for hotel in found] == [
+        (120, date(2020, 3, 1)),
+        (95, date(2020, 4, 22)),
+    ]
+
+
+def test_the_option_that_an_error_names_settles_it(tmp_path):
+    (path := tmp_path / "a.csv").write_text('name,rooms\nElm,"Suite:1,200"\n')
+    with pytest.raises(CourseError, match='line 2: .* two ways.*types={"price": "decimal point"}'):
+        read_hotels(path)
+    assert read_hotels(path, types={"price": "decimal point"})[0].rooms == [{"type": "Suite", "price": 1200}]

@@ -10,6 +10,7 @@ from typing import Any
 
 from babel.numbers import is_currency, parse_decimal
 from dateutil import parser
+from inflection import singularize
 
 POINT, COMMA = "decimal point", "decimal comma"
 DAY_FIRST, MONTH_FIRST = "day first", "month first"
@@ -81,7 +82,7 @@ def _number(text: str) -> Reading | None:
     too_big = any(abs(value) >= 2**63 for value in values.values())
     if too_big or found["rough"] or SHORTENED.fullmatch(after) or (before and after == "m"):
         return Reading("number")
-    return Reading("number", values, f"{before} {after}".strip())
+    return Reading("number", values, f"{before} {singularize(after) if len(after) > 3 else after}".strip())
 
 
 class _Calendar(parser.parserinfo):

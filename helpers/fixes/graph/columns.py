@@ -3,21 +3,24 @@
 import ast
 import json
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, time
-from typing import Any
+from typing import Any, NoReturn
 
 from inflection import singularize
 
 from helpers.errors import CourseError
-from helpers.fixes.graph.cells import CURRENCY, STYLES, Reading, clean, read_cell
+from helpers.fixes.graph.cells import CURRENCY, POINT, STYLES, Reading, clean, read_cell
 from helpers.fixes.graph.rows import ID, Table
 
 CHOICES = ("text", "list", *STYLES, *STYLES["number"], *STYLES["date"])
 UNKNOWN = {"na", "n.a.", "n/a", "none", "null", "nan", "unknown", "tbd", "?", "--"}  # but NA is also Namibia
+EXAMPLES = {"number": "1200.5", "date": "2020-03-01"}
+DATED = re.compile(r"(^|_)date($|_)|_(on|at)$")
 CODE = re.compile(r"(^|_)(zip|post_?code|postal|(tele)?phone|tel|fax|version)(_?(code|number|no))?$")
 
 
@@ -92,74 +95,79 @@ def _holds_lists(name: str, cells: Sequence[Any]) -> bool:
 def _read_values(
     name: str, cells: Sequence[Any], places: Sequence[str], choice: str, proven: Sequence[str]
 ) -> Column:
-    cells = [cell if type(cell) in (str, int, float) or cell is None else _text(cell) for cell in cells]
+    cells = [cell if type(cell) in (str, int, float) else _text(cell) for cell in cells]
     counts = Counter(cell for cell in cells if cell is not None and str(cell).casefold() not in UNKNOWN)
     if choice == "text" or not (counts or choice):
         return Column([_text(cell) for cell in cells], "text")
     if not choice and all(str(cell).casefold() in ("true", "false") for cell in counts):
         return Column([cell.casefold() == "true" if cell in counts else None for cell in cells], "boolean")
     readings = {cell: read_cell(cell) for cell in counts}
-    kind = next((kind for kind in STYLES if choice in (kind, *STYLES[kind])), None) or _kind(
-        name, readings, counts
-    )
-    if kind is None:
+    chosen = [kind for kind, styles in STYLES.items() if choice in (kind, *styles)]
+    if not (kind := chosen[0] if chosen else _kind(name, readings, counts)):
         return _texts(name, cells)
 
-    def problem(cell: Any, what: str, choices: Sequence[str] = ("text",)) -> str:
+    def refuse(cell: Any, why: str, *choices: str) -> NoReturn:
         options = " or ".join(f'types={{"{name}": "{option}"}}' for option in choices)
-        return f"{places[cells.index(cell)]}: the {name} {str(cell)[:40]!r} {what}, or pass {options}."
+        error = Ambiguous if choices == STYLES[kind] else CourseError
+        raise error(f"{places[cells.index(cell)]}: the {name} {str(cell)[:40]!r} {why}, or pass {options}.")
 
-    example = "1200.5" if kind == "number" else "2020-03-01"
+    fix = f"Write it like {EXAMPLES[kind]}"
     read: dict[Any, Reading] = {}
+    units: dict[str, Any] = {}  # each with the first cell that has it
     for cell, reading in readings.items():
         if reading is None or reading.kind != kind or not reading.values:
-            raise CourseError(
-                problem(cell, f"is not a plain {kind}. Write it like {example}, leave it empty")
-            )
+            refuse(cell, f"is not a plain {kind}. {fix}, leave it empty", "text")
         if reading.short_year and choice not in STYLES[kind]:
-            raise CourseError(problem(cell, f"has no century. Write it like {example}", STYLES[kind]))
+            refuse(cell, f"has no century. {fix}", *STYLES[kind])
+        if not chosen and re.fullmatch(r"0[0-9]+", str(cell)):
+            refuse(cell, f"may be a code or a number. {fix}", "text", "number")
+        if not chosen and DATED.search(name) and re.fullmatch(r"[2-5][0-9]{4}(\.[0-9]+)?", str(cell)):
+            refuse(
+                cell, f"looks like a spreadsheet's count of days. Write it like {EXAMPLES['date']}", "number"
+            )
         read[cell] = reading
-    units = {_unit(reading): cell for cell, reading in reversed(read.items())}
+        units.setdefault(_unit(reading), cell)
     if any(re.search(CURRENCY, unit) for unit in units):
         units.pop("", None)  # 95 beside $120 is dollars, but 95 beside 45% or 12o may be anything
     if len(units) > 1:
-        one, other = sorted(units.values(), key=cells.index)[:2]
-        raise CourseError(problem(other, f"does not compare with {one!r}. Use one unit or time zone"))
-    fitting = [style for style in STYLES[kind] if all(style in each.values for each in read.values())]
-    styles = (
-        [choice] if choice in STYLES[kind] else [style for style in fitting if style in proven] or fitting
-    )
+        one, other, *_ = units.values()
+        refuse(
+            other,
+            f"does not compare with {one!r}. Use one {'unit' if kind == 'number' else 'time zone'}",
+            "text",
+        )
+
+    styles = [style for style in STYLES[kind] if all(style in each.values for each in read.values())]
+    styles = [choice] if choice in STYLES[kind] else [style for style in styles if style in proven] or styles
     values = {}
     for cell, reading in read.items():
         meanings = {reading.values[style] for style in styles if style in reading.values}
-        meanings = meanings or set(reading.values.values())
-        if len(meanings) > 1:
-            both = " or ".join(str(meaning).removesuffix(" 00:00:00") for meaning in sorted(meanings))
-            what = f"could be read two ways, as {both}. Write it like {example}"
-            raise Ambiguous(problem(cell, what, STYLES[kind]))
-        values[cell] = meanings.pop()
-    kind, values = _narrowest(kind, values)
+        values[cell], *others = sorted(meanings or set(reading.values.values()))
+        if others:
+            both = f"{values[cell]} or {others[0]}".replace(" 00:00:00", "")
+            refuse(cell, f"could be read two ways, as {both}. {fix}", *STYLES[kind])
+    type_name, values = _narrowest(kind, values)
     style = styles[0] if len(styles) == 1 else ""
-    remarks = ", ".join(filter(None, [*units, style.replace("decimal point", "")]))
-    return Column([values.get(cell) for cell in cells], f"{kind} ({remarks})" if remarks else kind, style)
+    if remarks := ", ".join(remark for remark in (*units, style) if remark not in ("", POINT)):
+        type_name += f" ({remarks})"
+    return Column([values.get(cell) for cell in cells], type_name, style)
 
 
-def _kind(name: str, readings: Mapping[Any, Reading | None], counts: Counter[Any]) -> str | None:
+def _kind(name: str, readings: Mapping[Any, Reading | None], counts: Counter[Any]) -> str:
     """What at least half of the cells, or of the different cells, look like. Codes are not numbers."""
     texts = [str(cell) for cell in readings]
-    padded = any(re.fullmatch(r"0[0-9]+|\+[0-9 ]{9,}|[0-9]{19,}", text) for text in texts)
-    if CODE.search(name) or (padded and not any(re.search(r"[.,$€£]", text) for text in texts)):
-        return None
-    if ID.search(name) or name in ("name", "title"):  # a film called 1917, or room 12a
-        if all(re.fullmatch(r"-?[0-9]+(\.0+)?", text) for text in texts):
-            return "number"
-        if not all(reading and reading.values and not reading.unit for reading in readings.values()):
-            return None
+    is_label = ID.search(name) or name in ("name", "title")  # room 12a, or a film called 1917
+    if CODE.search(name) or any(re.fullmatch(r"0[0-9]{4,}|\+[0-9 ]{9,}|[0-9]{19,}", text) for text in texts):
+        return ""
+    if any(re.fullmatch(r"0[0-9]+", text) for text in texts) and (is_label or len(set(map(len, texts))) == 1):
+        return ""
+    if is_label and not all(each and each.values and not each.unit for each in readings.values()):
+        return ""
     for kind in STYLES:
         alike = [cell for cell, reading in readings.items() if reading and reading.kind == kind]
         if 2 * len(alike) >= len(counts) or 2 * sum(counts[cell] for cell in alike) >= counts.total():
             return kind
-    return None
+    return ""
 
 
 def _unit(reading: Reading) -> str:
@@ -182,11 +190,12 @@ def _texts(name: str, cells: Sequence[Any]) -> Column:
     texts = [_text(cell) for cell in cells]
     counts = Counter(text for text in texts if text)
     usual: dict[str, str] = {}
+    spellings = {}
     for text, _ in counts.most_common():
-        usual.setdefault(text.casefold(), text)
+        spellings[text] = usual.setdefault(unicodedata.normalize("NFKC", text).casefold().rstrip("."), text)
     if len(usual) == len(counts) or len(usual) > counts.total() / 2 + 1 or ID.search(name):
         return Column(texts, "text")
-    return Column([text and usual[text.casefold()] for text in texts], "text (letter case unified)")
+    return Column([text and spellings[text] for text in texts], "text (spellings unified)")
 
 
 def _text(cell: Any) -> str | None:

@@ -1,7 +1,6 @@
 """A graph from texts, by neo4j-graphrag's SimpleKGPipeline and any Strands model."""
 
 import asyncio
-import math
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -23,6 +22,7 @@ from strands.models import Model
 
 from helpers.errors import CourseError
 from helpers.files import read_text
+from helpers.fixes.graph.replies import as_type, tidy
 from helpers.fixes.graph.schema import Graph, Schema
 from helpers.progress import progress
 from helpers.turn import ask
@@ -56,7 +56,7 @@ def extract_graph(texts: Sequence[str], schema: Schema, model: Model) -> Extract
     # runs an event loop, so the pipeline gets another.
     with neo4j.GraphDatabase.driver("bolt://localhost") as driver, ThreadPoolExecutor(1) as thread:
         pipeline = SimpleKGPipeline(
-            llm=_StrandsLLM(model),
+            llm=_StrandsLLM(model, schema),
             driver=driver,
             embedder=_NoEmbeddings(),
             schema=_pipeline_schema(schema),
@@ -88,15 +88,15 @@ def facts(graph: Graph) -> set[tuple[Any, ...]]:
 
 
 class _StrandsLLM(LLMBase):
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, schema: Schema) -> None:
         super().__init__("strands")
-        self.model = model
+        self.model, self.schema = model, schema
 
     def invoke(self, input: Any, *args: Any, **options: Any) -> LLMResponse:
         turn = ask(Agent(model=self.model, callback_handler=None), input).or_raise()
         if not turn.finished:  # The pipeline would repair half a reply into half the facts.
             raise LLMGenerationError(turn.reply)
-        return LLMResponse(content=turn.reply)
+        return LLMResponse(content=tidy(turn.reply, self.schema))
 
     async def ainvoke(self, input: Any, *args: Any, **options: Any) -> LLMResponse:
         return self.invoke(input)
@@ -123,7 +123,7 @@ class _Collector(KGWriter):
         places: dict[str, int] = {}
         for node in sorted(graph.nodes, key=lambda node: "name" not in node.properties):
             types = self.schema.nodes.get(node.label, {})
-            typed = {name: _as_type(node.properties.get(name), kind) for name, kind in types.items()}
+            typed = {name: as_type(node.properties.get(name), kind) for name, kind in types.items()}
             properties = {name: value for name, value in typed.items() if value is not None}
             if not properties or ("name" in types and "name" not in properties):
                 continue
@@ -141,26 +141,16 @@ class _Collector(KGWriter):
         return KGWriterModel(status="SUCCESS")
 
 
-def _as_type(value: Any, kind: str) -> Any:
-    """A property as the schema wants it, or None. Models write 110 as "110", "$110" or 110.0."""
-    if kind == "boolean":
-        return {"true": True, "false": False}.get(str(value).lower())
-    if kind == "text":
-        return " ".join(str(value).split()) or None if isinstance(value, str | int | float) else None
-    try:
-        number = float(str(value).strip("$€£ "))
-    except ValueError:
-        return None
-    if not math.isfinite(number) or (kind == "integer" and not (number.is_integer() and abs(number) < 2**53)):
-        return None
-    return int(number) if kind == "integer" else number
-
-
 def _pipeline_schema(schema: Schema) -> dict[str, Any]:
     """With a fixed schema, the pipeline prunes whatever else the model finds."""
     return {
         "node_types": [
-            {"label": label, "properties": [{"name": n, "type": PROPERTY_TYPES[t]} for n, t in types.items()]}
+            {
+                "label": label,
+                "properties": [
+                    {"name": n, "type": PROPERTY_TYPES.get(t, "STRING")} for n, t in types.items()
+                ],
+            }
             for label, types in schema.nodes.items()
         ],
         "relationship_types": list(dict.fromkeys(kind for _, kind, _ in schema.relationships)),

@@ -1,8 +1,10 @@
 """Which column refers to which table. Its name proposes a link, and its values confirm it."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
+from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from inflection import singularize
@@ -11,7 +13,7 @@ from helpers.errors import CourseError
 from helpers.fixes.graph.columns import Column
 from helpers.fixes.graph.rows import ID, Table
 
-OWN_TABLE = re.compile(r"(^|_)(parent|manager|supervisor|boss|mentor|reports_?to|referred_?by|referrer)")
+SUPERIOR = re.compile(r"(manager|supervisor|boss|mentor|referrer|referred_?by|reports_?to|^parent.*)(_?id)?$")
 
 
 @dataclass(eq=False)
@@ -22,38 +24,36 @@ class Entity:
     columns: dict[str, Column]
     _indexes: dict[str, dict[str, list[int]]] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def noun(self) -> str:
         return singular(self.table.name)
 
-    @property
-    def key(self) -> str | None:
-        """The column that tells rows apart: `id`, `order_id`, or a first column such as `sku`."""
-        for name in self.columns:
-            stem = ID.sub("", name).replace("_", "")
-            if name.endswith("id") and (stem in ("", self.noun.replace("_", "")) or self._squashed(name)):
-                return name
-        first = next(iter(self.columns))
-        values = self.columns[first].values
-        single = all(isinstance(value, str | int) for value in values)
-        return first if single and len(set(values)) == len(values) else None
+    @cached_property
+    def keys(self) -> list[str]:
+        """The columns that tell rows apart: `id`, `order_id` or `sku`, or else a unique first one."""
+        noun = _squash(self.noun)
+        ids = [name for name in self.columns if _squash(name) in ("id", f"{noun}id")]
+        codes = [name for name in self.columns if ID.search(name) and _squash(ID.sub("", name)) in ("", noun)]
+        keys = ids + [name for name in codes if name not in ids and self.is_unique(name)]
+        return keys or [name for name in list(self.columns)[:1] if self.is_unique(name)]
 
-    def _squashed(self, name: str) -> bool:
-        return name == self.noun.replace("_", "") + "id"
+    def is_unique(self, column: str) -> bool:
+        values = [str(value) for value in self.columns[column].values if value is not None]
+        return len(set(values)) == len(values)
 
     def rows(self, column: str, value: Any) -> list[int]:
         """The rows with this value. With no exact match, c-1 finds C-1, and 7 finds 007."""
         if column not in self._indexes:
-            self._indexes[column] = {}
-            for row, held in enumerate(self.columns[column].values):
-                if held is not None:
-                    self._indexes[column].setdefault(_loosely(held), []).append(row)
-        rows = self._indexes[column].get(_loosely(value), [])
-        return rows if len(rows) < 2 else [r for r in rows if self.columns[column].values[r] == value] or rows
+            index = self._indexes[column] = {}
+            for row, held in self.references(column):
+                index.setdefault(f"={held}", []).append(row)
+                index.setdefault(_loosely(held), []).append(row)
+        index = self._indexes[column]
+        return index.get(f"={value}") or index.get(_loosely(value), [])
 
     def references(self, column: str) -> Iterator[tuple[int, Any]]:
         for row, cell in enumerate(self.columns[column].values):
-            for value in cell if isinstance(cell, list) else [cell]:
+            for value in dict.fromkeys(cell) if isinstance(cell, list) else [cell]:
                 if value is not None:
                     yield row, value
 
@@ -68,13 +68,22 @@ class Link:
     @property
     def type(self) -> str:
         """OF_CUSTOMER for `customer_id`, HAS_MANAGER for `manager_id`, and SOLD_BY for `sold_by`."""
-        role = ID.sub("", self.column)
-        if self.column == self.key or _names_table(self.column, self.target, self.key, exactly=True):
-            many = self.source.columns[self.column].kind.startswith("list")
-            return f"{'HAS' if many else 'OF'}_{self.target.noun.upper()}"
-        return (
-            role.upper() if role.endswith(("_by", "_to")) else f"HAS_{singular(role or self.column).upper()}"
-        )
+        role = singular(ID.sub("", self.column)) or self.target.noun
+        if self.target is not self.source and _squash(self.column) in self.spellings():
+            role = self.target.noun
+        if role.endswith(("_by", "_to")):
+            return role.upper()
+        is_list = self.source.columns[self.column].kind.startswith("list")
+        belongs = (role == self.target.noun or self.column == self.key) and not is_list
+        return f"{'OF' if belongs else 'HAS'}_{role.upper()}"
+
+    def spellings(self) -> set[str]:
+        """The headings that name this table and key: `customer_id`, `customer_email`, `customer`."""
+        noun = _squash(self.target.noun)
+        part = _squash(self.key).removeprefix(noun)
+        if self.key in self.target.keys or part in ("name", "title"):
+            return {noun + part, noun, f"{noun}id", f"{noun}ids"}
+        return {noun + part}
 
     def follow(self) -> tuple[list[tuple[int, int]], list[tuple[int, Any]]]:
         """The pairs of rows that it joins, and the references that lead nowhere."""
@@ -99,58 +108,73 @@ def singular(name: str) -> str:
     return name if name.endswith("a") else singularize(name) or name  # data, not datum
 
 
-def find_link(source: Entity, column: str, keys: Mapping[Entity, str | None]) -> Link | None:
-    """Whole numbers overlap by chance, so they link only by name. Ids such as C-17 speak for themselves."""
+def find_link(source: Entity, column: str, entities: Collection[Entity]) -> Link | None:
+    """The one best link that finds at least half of the column's values."""
     values = {value for _, value in source.references(column)}
     if not values or not all(type(value) in (str, int) for value in values):
         return None
-    named, alike = [], []
-    for target, key in keys.items():
-        for name in target.columns:
-            if (target, name) != (source, column) and _names_table(column, target, name):
-                unique = name == key or _is_unique(target, name)
-                if unique and (target is not source or (name == key and column != keys[source])):
-                    named.append(Link(source, column, target, name))
-        if key is None or column == keys[source]:
-            continue
-        link = Link(source, column, target, key)
-        if target is source and OWN_TABLE.search(column) and not re.search(r"_(count|level|age)$", column):
-            alike.append(link)
-        elif target is not source and column == key and ID.search(key) and key not in ("id", "code", "no"):
-            named.append(link)
-        elif ID.search(key) and not any(str(value).isdigit() or len(str(value)) < 2 for value in values):
-            alike.append(link)
-    return _confirmed(named, values) or _confirmed(alike, values)
-
-
-def _confirmed(links: Sequence[Link], values: set[Any]) -> Link | None:
-    """The one link that finds the most values, if that is at least half of them."""
-    scores = []
-    for link in dict.fromkeys(links):
-        found = sum(bool(link.target.rows(link.key, value)) for value in values)
-        if 2 * found >= len(values):
-            closeness = len(link.target.noun) if _names_table(link.column, link.target, link.key) else 0
-            scores.append(((closeness, found, link.key == link.target.key), link))
-    best = [link for score, link in scores if score == max(score for score, _ in scores)]
+    # Whole numbers overlap by chance. Ids such as C-17 do not, so they need no help from the heading.
+    telling = not any(str(value).isdigit() or len(str(value)) < 2 for value in values)
+    scores = {}
+    for target in entities:
+        for key in target.columns:
+            link = Link(source, column, target, key)
+            if evidence := _evidence(link, telling):
+                found = sum(bool(target.rows(key, value)) for value in values)
+                if 2 * found >= len(values):
+                    scores[link] = (
+                        evidence,
+                        found,
+                        key in target.keys[:1],
+                        _weight(target, key) if key == column else (),
+                    )
+    best = [link for link, score in scores.items() if score == max(scores.values())]
     return best[0] if len(best) == 1 else None
 
 
-def _names_table(column: str, target: Entity, key: str, exactly: bool = False) -> bool:
-    """Whether `billing_customer_id`, `customer` or `customer_email` can mean this column of customers."""
-    noun = "_?".join(map(re.escape, target.noun.split("_")))
-    part = re.sub(f"^{noun}_?", "", key)
-    if ID.search(key) or part == "id":  # but `customers` alone may be a count
-        ending = f"(_?({re.escape(part)}|ids?))?" if ID.search(column) or "_" not in column else "_?id"
-    else:
-        ending = f"(_{re.escape(part)})?" if part in ("name", "title", "") else f"_{re.escape(part)}"
-    return bool(re.fullmatch(f"{'' if exactly else '(.*_)?'}{noun}{ending}", column))
+def _evidence(link: Link, telling: bool) -> int:
+    """How strongly the headings propose a link. 0 is not at all."""
+    source, column, target, key = link.source, link.column, link.target, link.key
+    if target is source and (column in source.keys or key not in source.keys):
+        return 0
+    words = column.split("_")
+    endings = {"".join(words[start:]) for start in range(len(words))}  # `billing_customer_id`
+    if not telling and len(words) > 1:
+        endings.discard(target.noun)  # `days_since_order` is a number
+    if endings & link.spellings() and (key in target.keys or target.is_unique(key)):
+        return 3 + len(target.noun)  # `order_item_id` means order items rather than items
+    if key not in target.keys:
+        return 0
+    if column == key and (key in ("sku", "isbn") or ID.search(key) and ID.sub("", key)):
+        return 2 if column not in source.keys or _weight(source, key) < _weight(target, key) else 0
+    if telling and ID.search(key) and column not in source.keys:
+        return 1
+    return 1 if target is source and SUPERIOR.search(column) and _is_hierarchy(link) else 0
 
 
-def _is_unique(entity: Entity, column: str) -> bool:
-    values = [str(value) for value in entity.columns[column].values if value is not None]
-    return len(set(values)) == len(values)
+def _weight(entity: Entity, key: str) -> tuple[Any, ...]:
+    """Of two tables with one key, such as products and stock, the lighter one refers to the other."""
+    owns_key = _squash(key).startswith(_squash(entity.noun))
+    has_names = any(name.endswith(("name", "title")) for name in entity.columns)
+    references = sum(name.endswith("_id") and name not in entity.keys for name in entity.columns)
+    return owns_key, has_names, -references, len(entity.table.places), entity.table.name
+
+
+def _is_hierarchy(link: Link) -> bool:
+    """An employee's manager is an employee, but a department's is not a department, whatever the numbers."""
+    above = {row: [superior] for row, superior in link.follow()[0] if row != superior}
+    try:
+        TopologicalSorter(above).prepare()
+    except CycleError:
+        return False
+    has_top = not all(link.source.columns[link.column].values)
+    return has_top or not link.source.is_unique(link.column)
+
+
+def _squash(name: str) -> str:
+    return name.replace("_", "")
 
 
 def _loosely(value: Any) -> str:
     text = str(value).casefold()
-    return text.lstrip("0") or "0" if text.isdigit() else text
+    return f"~{text.lstrip('0') if text.isdigit() else text}"

@@ -91,13 +91,13 @@ def from_records(
 
 def flatten(table: Table, depth: int = 10) -> Table:
     """A `price` that holds {"amount": 95, "currency": "USD"} becomes `price_amount` and `price_currency`."""
+    if depth < 0:
+        raise CourseError(f"{table.source} is nested too deeply.")
     columns = []
     for name, cells in table.columns.items():
         if not any(isinstance(cell, dict) for cell in cells):
             columns.append((name, cells))
             continue
-        if depth == 0:
-            raise CourseError(f"{table.source}: {name} is nested too deeply.")
         for place, cell in zip(table.places, cells, strict=True):
             if not isinstance(cell, dict | None):
                 raise CourseError(f"{place}: the {name} is {str(cell)[:40]!r}, but in other rows an object.")
@@ -128,11 +128,16 @@ def _read_csv(name: str, path: Path, namer: Namer) -> Table:
     places, rows = [], []
     for (above, _), (line, cells) in zip(lines[start:], lines[start + 1 :], strict=False):
         lone = len(names) > 1 and sum(map(bool, cells)) == 1
-        note = lone and (len(cells) == 1 or line > above + 1 or ": " in cells[0])
-        if note or any(cells[len(names) :]):
+        sentence = ": " in cells[0] or (" " in cells[0] and ID.search(names[0]))
+        note = lone and (len(cells) == 1 or line > above + 1 or sentence)
+        if note:
             raise CourseError(
-                f"{path}, line {line}: found {1 if note else len(cells)} cells under {len(names)} columns. "
-                f"Remove any note, and put quotes around a cell that holds {separator!r}."
+                f"{path}, line {line}: {max(cells)[:40]!r} looks like a note, not a row. Remove it."
+            )
+        if any(cells[len(names) :]):
+            raise CourseError(
+                f"{path}, line {line}: found {len(cells)} cells under {len(names)} columns. "
+                f"Put quotes around a cell that holds {separator!r}."
             )
         if cells != header:
             places.append(f"{path}, line {line}")
@@ -176,11 +181,11 @@ def _header_row(lines: Sequence[tuple[int, list[str]]]) -> int:
     lengths = Counter(len(row) for _, row in lines)
     width = min(max(filled), max(lengths, key=lambda length: (length > 1, lengths[length])))
     for index, ((line, row), (next_line, below)) in enumerate(pairwise(lines)):
-        narrow, has_value = filled[index] < width, any(map(read_cell, row))
+        has_value, stands_apart = any(map(read_cell, row)), next_line > line + 1
         is_title = (
             2 * filled[index] <= width
-            or (narrow and (has_value or next_line > line + 1))
-            or (has_value and not any(map(read_cell, below)) and filled[index + 1] == width)
+            or (filled[index] < width and (has_value or stands_apart))
+            or (has_value and stands_apart and not any(map(read_cell, below)))
             or (row[0].endswith(":") and not row[-1].endswith(":"))
             or row[0].startswith("# ")
         )

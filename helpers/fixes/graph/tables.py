@@ -82,9 +82,9 @@ def _files(path: Path, skip: Collection[str]) -> tuple[list[Path], list[str]]:
     return files, [f"Not read: {', '.join(others)}."] if others else []
 
 
-def _unnest(table: Table, nestings: list[Nesting]) -> Iterator[Table]:
+def _unnest(table: Table, nestings: list[Nesting], depth: int = 10) -> Iterator[Table]:
     """A table, and one more for each column that holds lists of objects, such as an order's items."""
-    table = flatten(table)
+    table = flatten(table, depth)
     nested = {
         name: cells
         for name, cells in table.columns.items()
@@ -102,7 +102,7 @@ def _unnest(table: Table, nestings: list[Nesting]) -> Iterator[Table]:
         if child.places:
             kind = f"HAS_{singular(name).upper()}"
             nestings.append((table.name, kind, child.name, [parents[place] for place in child.places]))
-            yield from _unnest(child, nestings)
+            yield from _unnest(child, nestings, depth - 1)
 
 
 def _check_options(
@@ -127,22 +127,23 @@ def _check_options(
 
 
 def _links(entities: Mapping[str, Entity], chosen: Mapping[str, str | None], notes: list[str]) -> list[Link]:
-    keys = {entity: entity.key for entity in entities.values()}
-    links = []
+    links: list[Link] = []
     for name, entity in entities.items():
-        for column in entity.columns:
+        inferred: dict[tuple[str, Entity], Link] = {}
+        for column in sorted(entity.columns, key=lambda column: not ID.search(column)):
             if (full := f"{name}.{column}") in chosen:
                 table, _, key = (chosen[full] or "").partition(".")
                 if table:
                     links.append(Link(entity, column, entities[table], key))
-            elif link := find_link(entity, column, keys):
-                links.append(link)
-            elif column != keys[entity] and column.endswith(("_id", "_ids")):
+            elif link := find_link(entity, column, entities.values()):
+                inferred.setdefault((link.type, link.target), link)  # customer_name repeats customer_id
+            elif column not in entity.keys and column.endswith(("_id", "_ids")):
                 notes.append(
                     f'{full} links to nothing. If it should, pass links={{"{full}": "table.column"}}.'
                 )
-        if (own := keys[entity]) and ID.search(own):
-            notes.extend(_repeated_ids(entity, own))
+        links.extend(inferred.values())
+        if entity.keys:
+            notes.extend(_repeated_ids(entity, entity.keys[0]))
     return links
 
 
@@ -216,7 +217,9 @@ def _build(
 
 def _join_ends(entity: Entity, links: Sequence[Link], asked: bool, nested: bool) -> list[Link]:
     """The two links of a table whose rows become relationships. Unasked, it must hold nothing else."""
-    ends = [link for link in links if link.source is entity]
+    ends = [
+        link for column in entity.columns for link in links if (link.source, link.column) == (entity, column)
+    ]
     if not asked and len(entity.columns) != 2:
         return []
     name, rows = entity.table.name, list(range(len(entity.table.places)))

@@ -1,0 +1,90 @@
+"""A model's extraction in the one form that the pipeline accepts. It would drop a whole text for one null."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import json_repair
+
+from helpers.fixes.graph.cells import POINT, clean, read_cell
+from helpers.fixes.graph.columns import split
+from helpers.fixes.graph.schema import Schema
+
+
+def tidy(reply: str, schema: Schema) -> str:
+    """The nodes and relationships in a reply, however they are wrapped, under the schema's own names."""
+    try:
+        objects = list(_objects(json_repair.loads(reply.rpartition("</think>")[2])))
+    except (RecursionError, ValueError):  # a model that is stuck may write brackets without end
+        objects = []
+    labels = {_plain(label): label for label in schema.nodes}
+    nodes, links = [], []
+    known: dict[tuple[str, str], str] = {}  # a relationship may give a node's id or its name
+    for number, found in enumerate(objects):
+        if label := labels.get(_plain(_first(found, "label", "labels", "type"))):
+            stated = found["properties"] if isinstance(found.get("properties"), dict) else found
+            stated = {_plain(name): value for name, value in stated.items()}
+            typed = {
+                name: as_type(stated.get(_plain(name)), kind) for name, kind in schema.nodes[label].items()
+            }
+            properties = {name: value for name, value in typed.items() if value is not None}
+            nodes.append({"id": str(number), "label": label, "properties": properties})
+            known.setdefault((label, str(properties.get("name"))), str(number))
+            known[label, str(found.get("id"))] = str(number)
+    for found in objects:
+        one = str(_first(found, "startnodeid", "start", "source", "from"))
+        other = str(_first(found, "endnodeid", "end", "target", "to"))
+        for start, kind, end in schema.relationships:
+            ends = [
+                (a, b) for a, b in ((one, other), (other, one)) if (start, a) in known and (end, b) in known
+            ]
+            if ends and _plain(kind) == _plain(_first(found, "type", "label")):
+                a, b = ends[0]
+                links.append({"type": kind, "start_node_id": known[start, a], "end_node_id": known[end, b]})
+    return json.dumps({"nodes": nodes, "relationships": links}, default=str)
+
+
+def as_type(value: Any, kind: str) -> Any:
+    """A property as the schema wants it, or None. Models write 1200 as "1200", "$1,200" or 1200.0."""
+    if kind.startswith("list"):
+        items = [as_type(item, kind.partition(" of ")[2] or "text") for item in split(value)]
+        return [item for item in items if item is not None] or None
+    if not isinstance(value := clean(value), str | int | float):
+        return None
+    if kind == "text":
+        return " ".join(str(value).split())
+    if kind == "boolean":
+        return {"true": True, "yes": True, "false": False, "no": False}.get(str(value).lower())
+    reading = read_cell(value)
+    if (
+        not reading
+        or not reading.values
+        or reading.short_year
+        or (reading.kind == "date") != ("date" in kind)
+    ):
+        return None
+    first, *others = set(reading.values.values())
+    if reading.kind == "date":  # 3/1/2020 is left out, since it may be either of two days
+        return None if others else first.date() if kind == "date" else first
+    number = reading.values.get(POINT, first)
+    return int(number) if kind == "integer" and number == int(number) else float(number)
+
+
+def _objects(value: Any) -> Iterator[dict[str, Any]]:
+    """Every JSON object at any depth, but not a node's properties."""
+    if isinstance(value, dict):
+        yield (found := {_plain(key): item for key, item in value.items()})
+        value = [item for key, item in found.items() if key != "properties"]
+    if isinstance(value, list):
+        for item in value:
+            yield from _objects(item)
+
+
+def _first(found: dict[str, Any], *keys: str) -> Any:
+    return next((found[key] for key in keys if key in found), "")
+
+
+def _plain(name: Any) -> str:
+    """HAS_ROOM, hasRoom and ["has room"] are one name."""
+    return re.sub(r"[\W_]", "", str(name)).casefold()
