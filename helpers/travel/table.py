@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from helpers.errors import CourseError
-from helpers.fixes.graph.cells import clean
-from helpers.fixes.graph.columns import read_column, read_columns, split
-from helpers.fixes.graph.rows import flatten, read_file, snake_case
-from helpers.fixes.graph.totals import refuse_totals
+from helpers.fixes.graph.tables.cells import clean
+from helpers.fixes.graph.tables.columns import plain_spelling, read_column, read_columns, split
+from helpers.fixes.graph.tables.rows import flatten, read_file, snake_case
+from helpers.fixes.graph.tables.totals import refuse_totals
 from helpers.travel.graph import Listing
 from helpers.travel.lookup import fold
 
@@ -42,7 +42,7 @@ def read_hotels(
     def usual(column: str, cell: Any, place: str) -> Any:
         """Both Zurich and Zürich are one city, or a count for either would be too low."""
         name = _name(column, cell, place)
-        return name and spellings.setdefault((column, fold(name).rstrip(".")), name)
+        return name and spellings.setdefault((column, plain_spelling(fold(name))), name)
 
     hotels = []
     seen: dict[tuple[str, str, str], str] = {}

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from helpers.errors import CourseError
-from helpers.fixes.graph.cells import clean
-from helpers.fixes.graph.columns import read_column
+from helpers.fixes.graph.tables.cells import clean
+from helpers.fixes.graph.tables.columns import read_column
 
 QUICK = settings(max_examples=60, derandomize=True, deadline=None, database=None)
 MARCH_1, APRIL_22 = date(2020, 3, 1), date(2020, 4, 22)
@@ -119,6 +119,11 @@ def test_a_doubtful_cell_is_named_and_text_overrules(name, cells, message):
 )
 def test_a_choice_settles_a_column(cell, choice, value):
     assert read("x", [cell], choice) == [value]
+
+
+def test_a_choice_that_a_cell_contradicts_is_an_error():
+    with pytest.raises(CourseError, match="line 3: .* not written with the day first"):
+        read("x", ["3/1/2020", "4/22/2020"], "day first")
 
 
 def right_or_ambiguous(cells, truth):

@@ -79,6 +79,24 @@ def test_dates_are_dates_unless_they_can_be_read_two_ways():
     assert facts(extracted(reply, schema)) == {(name, "on", date(2020, 3, 1)) for name in "AB"}
 
 
+def test_lists_and_properties_on_relationships_are_kept():
+    schema = Schema(
+        {"Person": {"name": "text", "skills": "list"}},
+        [("Person", "KNOWS", "Person")],
+        {"KNOWS": {"since": "integer"}},
+    )
+    reply = [
+        {"id": 1, "label": "Person", "properties": {"name": "Ana", "skills": "chess, Go"}},
+        {"id": 2, "label": "Person", "properties": {"name": "Bo", "skills": ["Go", None]}},
+        {"type": "KNOWS", "start_node_id": 1, "end_node_id": 2, "properties": {"since": "2020"}},
+    ]
+    assert facts(extracted(json.dumps(reply), schema)) == {
+        ("Ana", "skills", ("chess", "Go")),
+        ("Bo", "skills", ("Go",)),
+        ("Ana", "KNOWS", "Bo", (("since", 2020),)),
+    }
+
+
 def test_texts_become_one_graph_and_those_that_gave_nothing_are_listed():
     model = Scripted(ELM, page("Oak"), "There is no hotel here.", page("ELM"))
     found = extract_graph(["The Elm.", "The Oak.", "Nothing.", "", "The Elm again."], SCHEMA, model)

@@ -1,7 +1,7 @@
 """A graph from texts, by neo4j-graphrag's SimpleKGPipeline and any Strands model."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from glob import escape, glob
@@ -22,12 +22,12 @@ from strands.models import Model
 
 from helpers.errors import CourseError
 from helpers.files import read_text
-from helpers.fixes.graph.replies import as_type, tidy
-from helpers.fixes.graph.schema import Graph, Schema
+from helpers.fixes.graph.replies import tidy, typed
+from helpers.fixes.graph.schema import Edge, Graph, Schema
 from helpers.progress import progress
 from helpers.turn import ask
 
-PROPERTY_TYPES = {"text": "STRING", "integer": "INTEGER", "float": "FLOAT", "boolean": "BOOLEAN"}
+PROPERTY_TYPES = {"text": "STRING", "datetime": "LOCAL_DATETIME"}  # Neo4j has our names for the others
 
 
 class NothingExtracted(CourseError):
@@ -76,15 +76,25 @@ def extract_graph(texts: Sequence[str], schema: Schema, model: Model) -> Extract
                 failed.append(place)
     if not writer.nodes:
         raise NothingExtracted(f"The model extracted nothing from {len(texts)} texts. Try a stronger model.")
-    return Extraction(Graph(writer.nodes, list(writer.edges)), failed)
+    edges: list[Edge] = [(*edge, stated) if stated else edge for edge, stated in writer.edges.items()]
+    return Extraction(Graph(writer.nodes, edges), failed)
 
 
 def facts(graph: Graph) -> set[tuple[Any, ...]]:
     """A graph as statements that compare with another's. A node with no name is known by its properties."""
-    names = [properties.get("name") or tuple(sorted(properties.items())) for _, properties in graph.nodes]
-    named = [properties for _, properties in graph.nodes if "name" in properties]
-    stated = {(p["name"], key, value) for p in named for key, value in p.items() if key != "name"}
-    return stated | {(names[start], kind, names[end]) for start, kind, end in graph.edges}
+    nodes = [_hashable(properties) for _, properties in graph.nodes]
+    names = [dict(node).get("name") or node for node in nodes]
+    found: set[tuple[Any, ...]] = set()
+    for name, node in zip(names, nodes, strict=True):
+        if name is not node:
+            found.update((name, key, value) for key, value in node if key != "name")
+    for start, kind, end, *stated in graph.edges:
+        found.add((names[start], kind, names[end], *map(_hashable, stated)))
+    return found
+
+
+def _hashable(properties: Any) -> tuple[tuple[str, Any], ...]:
+    return tuple((k, tuple(v) if isinstance(v, list) else v) for k, v in sorted(properties.items()))
 
 
 class _StrandsLLM(LLMBase):
@@ -113,7 +123,7 @@ class _Collector(KGWriter):
     def __init__(self, schema: Schema) -> None:
         self.schema, self.found = schema, 0
         self.nodes: list[tuple[str, dict[str, Any]]] = []
-        self.edges: dict[tuple[int, str, int], None] = {}
+        self.edges: dict[tuple[int, str, int], dict[str, Any]] = {}
         self._places: dict[tuple[Any, ...], int] = {}
 
     @validate_call
@@ -123,8 +133,7 @@ class _Collector(KGWriter):
         places: dict[str, int] = {}
         for node in sorted(graph.nodes, key=lambda node: "name" not in node.properties):
             types = self.schema.nodes.get(node.label, {})
-            typed = {name: as_type(node.properties.get(name), kind) for name, kind in types.items()}
-            properties = {name: value for name, value in typed.items() if value is not None}
+            properties = typed(node.properties, types)
             if not properties or ("name" in types and "name" not in properties):
                 continue
             starts = (link.start_node_id for link in graph.relationships if link.end_node_id == node.id)
@@ -137,23 +146,23 @@ class _Collector(KGWriter):
             self.found += 1
         for link in graph.relationships:
             if link.start_node_id in places and link.end_node_id in places:
-                self.edges[places[link.start_node_id], link.type, places[link.end_node_id]] = None
+                edge = (places[link.start_node_id], link.type, places[link.end_node_id])
+                stated = typed(link.properties, self.schema.relationship_properties.get(link.type, {}))
+                self.edges[edge] = stated | self.edges.get(edge, {})
         return KGWriterModel(status="SUCCESS")
 
 
 def _pipeline_schema(schema: Schema) -> dict[str, Any]:
     """With a fixed schema, the pipeline prunes whatever else the model finds."""
+
+    def described(label: str, kinds: Mapping[str, str]) -> dict[str, Any]:
+        properties = [{"name": name, "type": PROPERTY_TYPES.get(k, k.upper())} for name, k in kinds.items()]
+        return {"label": label, "properties": properties}
+
+    types = dict.fromkeys(kind for _, kind, _ in schema.relationships)
     return {
-        "node_types": [
-            {
-                "label": label,
-                "properties": [
-                    {"name": n, "type": PROPERTY_TYPES.get(t, "STRING")} for n, t in types.items()
-                ],
-            }
-            for label, types in schema.nodes.items()
-        ],
-        "relationship_types": list(dict.fromkeys(kind for _, kind, _ in schema.relationships)),
+        "node_types": [described(label, kinds) for label, kinds in schema.nodes.items()],
+        "relationship_types": [described(t, schema.relationship_properties.get(t, {})) for t in types],
         "patterns": list(schema.relationships),
         "additional_node_types": False,
         "additional_relationship_types": False,

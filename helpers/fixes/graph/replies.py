@@ -2,14 +2,14 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import json_repair
 
-from helpers.fixes.graph.cells import POINT, clean, read_cell
-from helpers.fixes.graph.columns import split
 from helpers.fixes.graph.schema import Schema
+from helpers.fixes.graph.tables.cells import POINT, clean, read_cell
+from helpers.fixes.graph.tables.columns import split
 
 
 def tidy(reply: str, schema: Schema) -> str:
@@ -23,12 +23,7 @@ def tidy(reply: str, schema: Schema) -> str:
     known: dict[tuple[str, str], str] = {}  # a relationship may give a node's id or its name
     for number, found in enumerate(objects):
         if label := labels.get(_plain(_first(found, "label", "labels", "type"))):
-            stated = found["properties"] if isinstance(found.get("properties"), dict) else found
-            stated = {_plain(name): value for name, value in stated.items()}
-            typed = {
-                name: as_type(stated.get(_plain(name)), kind) for name, kind in schema.nodes[label].items()
-            }
-            properties = {name: value for name, value in typed.items() if value is not None}
+            properties = typed(_stated(found), schema.nodes[label])
             nodes.append({"id": str(number), "label": label, "properties": properties})
             known.setdefault((label, str(properties.get("name"))), str(number))
             known[label, str(found.get("id"))] = str(number)
@@ -41,15 +36,24 @@ def tidy(reply: str, schema: Schema) -> str:
             ]
             if ends and _plain(kind) == _plain(_first(found, "type", "label")):
                 a, b = ends[0]
-                links.append({"type": kind, "start_node_id": known[start, a], "end_node_id": known[end, b]})
+                link = {"type": kind, "start_node_id": known[start, a], "end_node_id": known[end, b]}
+                links.append(
+                    link | {"properties": typed(_stated(found), schema.relationship_properties.get(kind, {}))}
+                )
     return json.dumps({"nodes": nodes, "relationships": links}, default=str)
 
 
-def as_type(value: Any, kind: str) -> Any:
+def typed(stated: Mapping[str, Any], kinds: Mapping[str, str]) -> dict[str, Any]:
+    """The properties that the schema knows, without those that cannot be read as its types."""
+    stated = {_plain(name): value for name, value in stated.items()}
+    values = {name: _as_type(stated.get(_plain(name)), kind) for name, kind in kinds.items()}
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _as_type(value: Any, kind: str) -> Any:
     """A property as the schema wants it, or None. Models write 1200 as "1200", "$1,200" or 1200.0."""
-    if kind.startswith("list"):
-        items = [as_type(item, kind.partition(" of ")[2] or "text") for item in split(value)]
-        return [item for item in items if item is not None] or None
+    if kind == "list":
+        return [text for item in split(value) if (text := _as_type(item, "text"))] or None
     if not isinstance(value := clean(value), str | int | float):
         return None
     if kind == "text":
@@ -79,6 +83,10 @@ def _objects(value: Any) -> Iterator[dict[str, Any]]:
     if isinstance(value, list):
         for item in value:
             yield from _objects(item)
+
+
+def _stated(found: dict[str, Any]) -> dict[str, Any]:
+    return found["properties"] if isinstance(found.get("properties"), dict) else found
 
 
 def _first(found: dict[str, Any], *keys: str) -> Any:

@@ -14,8 +14,8 @@ from typing import Any, NoReturn
 from inflection import singularize
 
 from helpers.errors import CourseError
-from helpers.fixes.graph.cells import CURRENCY, POINT, STYLES, Reading, clean, read_cell
-from helpers.fixes.graph.rows import ID, Table
+from helpers.fixes.graph.tables.cells import CURRENCY, POINT, STYLES, Reading, clean, read_cell
+from helpers.fixes.graph.tables.rows import ID, Table
 
 CHOICES = ("text", "list", *STYLES, *STYLES["number"], *STYLES["date"])
 UNKNOWN = {"na", "n.a.", "n/a", "none", "null", "nan", "unknown", "tbd", "?", "--"}  # but NA is also Namibia
@@ -117,6 +117,8 @@ def _read_values(
     for cell, reading in readings.items():
         if reading is None or reading.kind != kind or not reading.values:
             refuse(cell, f"is not a plain {kind}. {fix}, leave it empty", "text")
+        if choice in STYLES[kind] and choice not in reading.values:
+            refuse(cell, f"is not written with the {choice}. {fix}", "text")
         if reading.short_year and choice not in STYLES[kind]:
             refuse(cell, f"has no century. {fix}", *STYLES[kind])
         if not chosen and re.fullmatch(r"0[0-9]+", str(cell)):
@@ -192,10 +194,14 @@ def _texts(name: str, cells: Sequence[Any]) -> Column:
     usual: dict[str, str] = {}
     spellings = {}
     for text, _ in counts.most_common():
-        spellings[text] = usual.setdefault(unicodedata.normalize("NFKC", text).casefold().rstrip("."), text)
+        spellings[text] = usual.setdefault(plain_spelling(text), text)
     if len(usual) == len(counts) or len(usual) > counts.total() / 2 + 1 or ID.search(name):
         return Column(texts, "text")
     return Column([text and spellings[text] for text in texts], "text (spellings unified)")
+
+
+def plain_spelling(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold().replace("’", "'").rstrip(".")
 
 
 def _text(cell: Any) -> str | None:

@@ -16,7 +16,7 @@ POINT, COMMA = "decimal point", "decimal comma"
 DAY_FIRST, MONTH_FIRST = "day first", "month first"
 STYLES = {"number": (POINT, COMMA), "date": (DAY_FIRST, MONTH_FIRST)}
 LOCALES = {"en_US": POINT, "en_IN": POINT, "de_DE": COMMA}
-BLANKS = {"", "-", "–", "—", "N/A", "n/a", "#N/A", "NULL", "null", "NaN", "nan", "\\N"}
+BLANKS = {"", "-", "–", "—", "N/A", "N/a", "n/a", "#N/A", "NULL", "null", "NaN", "nan", "\\N"}
 
 CURRENCY = "[$€£¥₹₩₽₺₪]"
 NUMBER = re.compile(
@@ -42,7 +42,7 @@ class Reading:
 def clean(value: Any) -> Any:
     """Text without stray spaces and invisible marks, or None for an empty cell. Line breaks stay."""
     if not isinstance(value, str):
-        return None if value != value else value  # NaN, which Python writes into JSON
+        return None if value != value or value == {} else value  # only NaN differs from itself
     if not (value.isascii() and value.isprintable()):
         value = unicodedata.normalize("NFC", re.sub("[\0\ud800-\udfff\u200b\u200e\u200f\ufeff]", "", value))
     text = "\n".join(" ".join(line.split()) for line in value.strip().splitlines())

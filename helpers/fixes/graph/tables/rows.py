@@ -15,7 +15,7 @@ from inflection import underscore
 
 from helpers.errors import CourseError
 from helpers.files import read_json, read_jsonl, read_text
-from helpers.fixes.graph.cells import clean, read_cell
+from helpers.fixes.graph.tables.cells import clean, read_cell
 
 SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson")
 WORKBOOKS = (".xls", ".xlsx", ".ods", ".numbers")
@@ -66,9 +66,14 @@ def _record_lists(data: Any) -> dict[str, list[Any]]:
     if not isinstance(data, dict):
         return {"": data} if isinstance(data, list) else {}
     lists = {key: v for key, v in data.items() if isinstance(v, list) and v and isinstance(v[0], dict)}
-    if not lists and data and all(isinstance(value, dict) for value in data.values()):
-        return {"": [{"id": key} | record for key, record in data.items()]}
-    return lists
+    return {"": records} if not lists and isinstance(records := _by_id(data), list) else lists
+
+
+def _by_id(data: dict[str, Any]) -> Any:
+    """{"7": {"name": "Ana"}} is a list of records that are filed under their ids."""
+    if all(isinstance(value, dict) for value in data.values()):
+        return [{"id": key} | record for key, record in data.items()]
+    return data
 
 
 def from_records(
@@ -95,6 +100,9 @@ def flatten(table: Table, depth: int = 10) -> Table:
         raise CourseError(f"{table.source} is nested too deeply.")
     columns = []
     for name, cells in table.columns.items():
+        cells = [
+            _by_id(cell) if isinstance(cell, dict) and "".join(cell).isdigit() else cell for cell in cells
+        ]
         if not any(isinstance(cell, dict) for cell in cells):
             columns.append((name, cells))
             continue

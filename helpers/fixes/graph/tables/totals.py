@@ -5,8 +5,8 @@ import re
 from typing import Any
 
 from helpers.errors import CourseError
-from helpers.fixes.graph.cells import read_cell
-from helpers.fixes.graph.rows import ID, Table
+from helpers.fixes.graph.tables.cells import read_cell
+from helpers.fixes.graph.tables.rows import ID, Table
 
 WORDS = r"(?:grand |sub[ -]?)?totals?|sum|average|mean"
 LABEL = re.compile(rf"(?i)(?:(?P<before>.+) )??(?:{WORDS})(?:\W+(?:for )?(?P<after>.*?)\W*)?")

@@ -8,11 +8,11 @@ from typing import Any
 from inflection import camelize
 
 from helpers.errors import CourseError
-from helpers.fixes.graph.columns import read_columns
-from helpers.fixes.graph.links import Entity, Link, find_link, singular
-from helpers.fixes.graph.rows import ID, SUFFIXES, WORKBOOKS, Table, flatten, from_records, read_file
 from helpers.fixes.graph.schema import Graph
-from helpers.fixes.graph.totals import refuse_totals
+from helpers.fixes.graph.tables.columns import read_columns
+from helpers.fixes.graph.tables.links import Entity, Link, find_link, singular
+from helpers.fixes.graph.tables.rows import ID, SUFFIXES, WORKBOOKS, Table, flatten, from_records, read_file
+from helpers.fixes.graph.tables.totals import refuse_totals
 
 Nesting = tuple[str, str, str, list[int]]  # parent table, relationship, child table, each child's parent row
 

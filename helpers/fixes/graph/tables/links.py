@@ -10,8 +10,8 @@ from typing import Any
 from inflection import singularize
 
 from helpers.errors import CourseError
-from helpers.fixes.graph.columns import Column
-from helpers.fixes.graph.rows import ID, Table
+from helpers.fixes.graph.tables.columns import Column
+from helpers.fixes.graph.tables.rows import ID, Table
 
 SUPERIOR = re.compile(r"(manager|supervisor|boss|mentor|referrer|referred_?by|reports_?to|^parent.*)(_?id)?$")
 
