@@ -93,7 +93,7 @@ def _rooms(cells: Sequence[Any], places: Sequence[str], choice: str) -> list[lis
     for row, cell in enumerate(cells):
         for room in cell.items() if isinstance(cell, dict) else split(cell, comma=r",(?!\d+\b[^:,]*(?:,|$))"):
             if isinstance(room, dict):
-                fields = {key.casefold(): value for key, value in room.items()}
+                fields = {str(key).casefold(): value for key, value in room.items()}
                 room = (fields.get("type"), fields.get("price"))
             kind, price = room if isinstance(room, tuple) else str(room).partition(":")[::2]
             if not clean(kind) or (price == "" and re.search(r"\d", str(kind))):

@@ -102,6 +102,11 @@ def test_text_ids_link_under_any_heading(read):
     assert links(read(files)) == {"Flight HAS_ORIGIN Airport", "Flight HAS_TO Airport"}
 
 
+def test_a_first_column_that_happens_not_to_repeat_still_links(read):
+    files = {"users.csv": "id,name\nU1,Ana\nU2,Bo\n", "calls.csv": "caller_id,callee_id,minutes\nU1,U2,5\n"}
+    assert links(read(files)) == {"Call HAS_CALLER User", "Call HAS_CALLEE User"}
+
+
 def test_two_tables_with_one_key_link_one_way(read):
     files = {"products.csv": SHOP["products.csv"], "stock.csv": "sku,left\nP-1,4\nP-2,0\n"}
     assert links(read(files)) == {"Stock OF_PRODUCT Product"}

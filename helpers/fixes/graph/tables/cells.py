@@ -4,7 +4,7 @@ import re
 import unicodedata
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any
 
@@ -77,6 +77,8 @@ def _number(text: str) -> Reading | None:
         for locale, style in LOCALES.items():
             with suppress(ValueError):
                 values[style] = float(parse_decimal(digits, locale, strict=True))
+    if before in ("$", "£") and "," in digits and len(values) == 2:
+        del values[COMMA]  # $1,200 is never 1.2
     if not values:
         return None  # such as 10.0.0.1
     too_big = any(abs(value) >= 2**63 for value in values.values())
@@ -88,14 +90,14 @@ def _number(text: str) -> Reading | None:
 class _Calendar(parser.parserinfo):
     def convertyear(self, year: int, century_specified: bool = False) -> int:
         """dateutil picks the century by today's date. This is strptime's fixed rule."""
-        return year if year > 99 else year + (1900 if year > 68 else 2000)
+        return year if century_specified or year > 99 else year + (1900 if year > 68 else 2000)
 
 
 _PARSER = parser.parser(_Calendar())
 
 
 def _date(text: str) -> Reading | None:
-    if re.match(r"\d{4}-\d\d-\d\d", text):
+    if re.fullmatch(r"\d{4}-\d\d-\d\d([T ][0-9:.]+Z?)?", text):  # most dates, and far faster than dateutil
         with suppress(ValueError):
             return Reading("date", dict.fromkeys(STYLES["date"], datetime.fromisoformat(text)))
     in_digits = re.match(r"(\d{1,4})([-/.])(\d\d?)\2(\d{1,4})(?=$|[ ,T])", text)
@@ -105,6 +107,8 @@ def _date(text: str) -> Reading | None:
         return None
     try:
         moment = _PARSER.parse(text, default=datetime(2000, 1, 1), tzinfos=_offset)
+        if moment.tzinfo:
+            moment.astimezone(UTC)  # fails for an offset that cannot be
         # A part that the cell lacks is taken from the default, so a second default shows it up.
         if not in_digits and moment != _PARSER.parse(text, default=datetime(2004, 3, 3), tzinfos=_offset):
             return Reading("date")

@@ -128,6 +128,7 @@ def _check_options(
 
 def _links(entities: Mapping[str, Entity], chosen: Mapping[str, str | None], notes: list[str]) -> list[Link]:
     links: list[Link] = []
+    unlinked = []
     for name, entity in entities.items():
         inferred: dict[tuple[str, Entity], Link] = {}
         for column in sorted(entity.columns, key=lambda column: not ID.search(column)):
@@ -137,13 +138,15 @@ def _links(entities: Mapping[str, Entity], chosen: Mapping[str, str | None], not
                     links.append(Link(entity, column, entities[table], key))
             elif link := find_link(entity, column, entities.values()):
                 inferred.setdefault((link.type, link.target), link)  # customer_name repeats customer_id
-            elif column not in entity.keys and column.endswith(("_id", "_ids")):
-                notes.append(
-                    f'{full} links to nothing. If it should, pass links={{"{full}": "table.column"}}.'
-                )
+            elif column.endswith(("_id", "_ids")) and not entity.owns(column):
+                unlinked.append((entity, column))
         links.extend(inferred.values())
         if entity.keys:
             notes.extend(_repeated_ids(entity, entity.keys[0]))
+    for entity, column in unlinked:
+        if not any((link.target, link.key) == (entity, column) for link in links):
+            full = f"{entity.table.name}.{column}"
+            notes.append(f'{full} links to nothing. If it should, pass links={{"{full}": "table.column"}}.')
     return links
 
 

@@ -31,11 +31,13 @@ class Entity:
     @cached_property
     def keys(self) -> list[str]:
         """The columns that tell rows apart: `id`, `order_id` or `sku`, or else a unique first one."""
-        noun = _squash(self.noun)
-        ids = [name for name in self.columns if _squash(name) in ("id", f"{noun}id")]
-        codes = [name for name in self.columns if ID.search(name) and _squash(ID.sub("", name)) in ("", noun)]
-        keys = ids + [name for name in codes if name not in ids and self.is_unique(name)]
+        own = sorted(filter(self.owns, self.columns), key=lambda name: not name.endswith("id"))
+        keys = [name for name in own if name.endswith("id") or self.is_unique(name)]
         return keys or [name for name in list(self.columns)[:1] if self.is_unique(name)]
+
+    def owns(self, column: str) -> bool:
+        """Whether a heading says that it identifies this table's rows, and not another's."""
+        return bool(ID.fullmatch(_squash(column).removeprefix(_squash(self.noun))))
 
     def is_unique(self, column: str) -> bool:
         values = [str(value) for value in self.columns[column].values if value is not None]
@@ -69,7 +71,8 @@ class Link:
     def type(self) -> str:
         """OF_CUSTOMER for `customer_id`, HAS_MANAGER for `manager_id`, and SOLD_BY for `sold_by`."""
         role = singular(ID.sub("", self.column)) or self.target.noun
-        if self.target is not self.source and _squash(self.column) in self.spellings():
+        names_target = self.column == self.key or _squash(self.column) in self.spellings()
+        if names_target and not self.target.noun.startswith(f"{role}_"):  # not OF_CUSTOMER_EXPORT_2030
             role = self.target.noun
         if role.endswith(("_by", "_to")):
             return role.upper()
@@ -145,9 +148,11 @@ def _evidence(link: Link, telling: bool) -> int:
         return 3 + len(target.noun)  # `order_item_id` means order items rather than items
     if key not in target.keys:
         return 0
-    if column == key and (key in ("sku", "isbn") or ID.search(key) and ID.sub("", key)):
-        return 2 if column not in source.keys or _weight(source, key) < _weight(target, key) else 0
-    if telling and ID.search(key) and column not in source.keys:
+    if column in source.keys and _weight(source, column) > _weight(target, key):
+        return 0
+    if column == key and (key in ("sku", "isbn") or (ID.search(key) and ID.sub("", key))):
+        return 2
+    if telling and ID.search(key) and not (column in source.keys and source.owns(column)):
         return 1
     return 1 if target is source and SUPERIOR.search(column) and _is_hierarchy(link) else 0
 
