@@ -200,7 +200,7 @@
   hint: "New York"
 - fault: value that matches nothing
   cypher: "MATCH (h:Hotel)-[:IN_CITY]->(c:City) WHERE c.name = 'Antarctica' RETURN h.name"
-  hint: "Sydney"
+  hint: "No City.name is 'Antarctica'"
 - fault: value that matches nothing
   cypher: "MATCH (h:Hotel {name: 'The Grand Hotel'}) RETURN h.rating"
   hint: "Grand Hotel"
@@ -254,7 +254,7 @@
   hint: "is a Amenity.name"
 - fault: value that matches nothing
   cypher: "MATCH (h:Hotel)-[:IN_CITY]->(c:City) WHERE c.name =~ 'Paris|Roma' RETURN count(h)"
-  hint: "'Rome'"
+  hint: "No City.name matches 'Roma'"
 - fault: value that matches nothing
   cypher: "MATCH (h:Hotel)-[:HAS_AMENITY]->(a:Amenity) WHERE a.name IN split('Pool,Spa', ',') RETURN count(h)"
   hint: "Swimming Pool"

@@ -13,8 +13,7 @@ The rest is there for when you need it:
 - cypher/ is the guard, a small compiler from a model's Cypher to a read-only query for either database.
 """
 
-from helpers.fixes.graph.matches import check_values
-from helpers.fixes.graph.query import guarded_query, run_query
+from helpers.fixes.graph.query import check_values, guarded_query, run_query
 from helpers.fixes.graph.schema import Graph, QueryError, Schema
 from helpers.fixes.graph.store import Store, open_store
 from helpers.fixes.graph.tool import graph_tool

@@ -182,6 +182,12 @@ def prepare(cypher: str) -> tuple[str, dict[str, str]]:
     return edited(code, edits), texts
 
 
+def variables(tree: Tree) -> set[str]:
+    """The names that an expression or a pattern uses."""
+    uses = ("variable", "pick", "node", "detail")
+    return {str(part.children[0]) for part in tree.iter_subtrees() if part.data in uses and part.children[0]}
+
+
 def around(tree: Any, before: str, after: str) -> list[Edit]:
     start, end = tree.meta.start_pos, tree.meta.end_pos
     return [(start, start, before), (end, end, after)]

@@ -15,7 +15,7 @@ from typing import Any
 
 import arcadedb_embedded as arcadedb
 from arcadedb_embedded.jvm import start_jvm
-from jpype import JArray, JClass
+from jpype import JArray, JClass, JString
 
 OPTIONS = [
     "-XX:+ExitOnOutOfMemoryError",
@@ -88,6 +88,10 @@ def java(value: Any) -> Any:
 
 def plain(value: Any, room: list[int]) -> Any:
     """A node or a relationship as its properties, and a path as a list of those."""
+    if isinstance(value, JString):
+        value = str(value)
+    if value is None or type(value) is str:
+        return spend(value, room)
     if isinstance(value, JClass(f"{CYPHER}.traversal.TraversalPath")):
         first, *nodes = value.getVertices()
         return [
@@ -104,10 +108,14 @@ def plain(value: Any, room: list[int]) -> Any:
     ):
         value = value.getValue()
     value = arcadedb.convert_java_to_python(value)
+    return spend(value if isinstance(value, int | float | date) else str(value), room)
+
+
+def spend(value: Any, room: list[int]) -> Any:
     room[0] -= len(str(value)) + 10
     if room[0] < 0:
         raise ValueError("Its result is too large.")
-    return value if value is None or isinstance(value, str | int | float | date) else str(value)
+    return value
 
 
 def listen(requests: queue.SimpleQueue[Any]) -> None:

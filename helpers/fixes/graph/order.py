@@ -1,0 +1,118 @@
+"""Making a query's answer the same on any engine, by settling each order that Cypher leaves open.
+
+Rows that tie, rows with no ORDER BY, and rows that go into a list are sorted by their own values.
+"""
+
+from typing import Any
+
+from helpers.fixes.graph.cypher import Edit, around, edited, variables
+from helpers.fixes.graph.guard import Guard, Scope
+from helpers.fixes.graph.schema import KINDS
+from helpers.fixes.graph.values import properties
+
+SORTS = (*KINDS.values(), "any")
+
+
+class Settled:
+    """With `backwards`, ties fall the other way. With `nulls_last`, DESC no longer puts nulls first."""
+
+    def __init__(self, guard: Guard, backwards: bool = False, nulls_last: bool = False) -> None:
+        self.guard, self.backwards, self.nulls_last = guard, backwards, nulls_last
+        self.edits: list[Edit] = []
+        self.chooses = False  # whether a sort decides what is in the answer, and not only its order
+        self.limit: int | None = None
+        self.columns = {name: name for name in guard.columns}  # each one's name in `code`
+        self._union(guard.tree, "answer")
+        for tree in guard.tree.iter_subtrees():
+            first, second, *_ = *tree.children, None, None
+            if tree.data == "call":
+                self._union(second, "rows")
+            elif tree.data == "subquery" and second.data == "union":
+                self._union(second, "list" if first.upper().startswith("COLLECT") else "rows")
+            elif tree.data == "gather":
+                self._gather(tree)
+            elif tree.data == "function" and first.lower() == "round" and second not in (None, "*"):
+                # An average of 3.925 must round the same way when its sum came out as 3.92499999999999.
+                self.edits += around(second, "round(", ", 10)")
+        self.code = edited(guard.code, self.edits)
+
+    def _union(self, union: Any, gives: str) -> None:
+        for query in union.children:
+            is_sorted = listed = False  # by an earlier ORDER BY; by coming from a list
+            for clause in query.children:
+                if clause.data in ("with", "result"):
+                    self._projection(
+                        clause, is_sorted or listed, gives if clause.data == "result" else "rows"
+                    )
+                    _, order, _, limit = clause.children[0].children
+                    is_sorted = bool(is_sorted or order) and not (limit and limit.children == ["1"])
+                elif clause.data == "call":
+                    is_sorted = is_sorted or any(clause.find_data("order"))
+                else:
+                    listed = clause.data == "unwind"
+
+    def _projection(self, clause: Any, in_order: bool, gives: str) -> None:
+        columns, order, skip, limit = clause.children[0].children
+        before, after = self.guard.scopes[columns.meta.start_pos]
+        names = self._names(columns, gives)
+        keys = self._keys({names.get(name, name): value for name, value in after.items()})
+        collected = variables(columns) if gives == "list" and not order else set()
+        for call in columns.find_data("function"):
+            collected |= variables(call) if call.children[0].lower() == "collect" else set()
+        if not in_order:
+            self._insert(clause.meta.start_pos, self._sort(before, collected))
+        if order:
+            self.chooses = self.chooses or bool(skip or limit or gives != "answer")
+            for key in order.children:
+                text = self.guard.text(key.children[0])
+                if self.nulls_last and "DESC" in self.guard.text(key)[len(text) :].upper():
+                    name = f"`{names[text]}`" if text in names else f"({text})"
+                    self._insert(key.meta.start_pos, f"{name} IS NULL, ")
+            direction = " DESC" if self.backwards else ""
+            self._insert(order.meta.end_pos, "".join(f", {key}{direction}" for key in keys))
+        elif keys and not in_order and (skip or limit or gives == "answer"):
+            self._insert(columns.meta.end_pos, f" ORDER BY {', '.join(keys)} ")
+        if (
+            gives == "answer"
+            and len(self.guard.tree.children) == 1
+            and limit
+            and limit.children[0].isdecimal()
+        ):
+            self.limit = int(limit.children[0])  # one row more shows whether it left any out
+            self.edits.append((limit.children[0].start_pos, limit.meta.end_pos, str(self.limit + 1)))
+
+    def _names(self, columns: Any, gives: str) -> dict[str, str]:
+        """A name for each column that has none, so that rows can be sorted by it."""
+        names = {}
+        for place, column in enumerate(columns.children):
+            if column != "*" and not column.children[1] and column.children[0].data != "variable":
+                text = self.guard.text(column)
+                names[text] = f"column{place}_"
+                self._insert(column.meta.end_pos, f" AS {names[text]} ")
+                if gives == "answer" and text in self.columns:
+                    self.columns[text] = names[text]
+        return names
+
+    def _gather(self, tree: Any) -> None:
+        """[(a)-->(b) | b.name] cannot be sorted, but the same as a subquery can."""
+        path, where, item = tree.children
+        bar = self.guard.code.rindex("|", 0, item.meta.start_pos)
+        sort = self._sort(self.guard.scopes[tree.meta.start_pos][1], variables(item))
+        self.edits.append((tree.meta.start_pos, path.meta.start_pos, "COLLECT { MATCH "))
+        self.edits.append((bar, bar + 1, f" {sort} RETURN "))
+        self.edits.append((tree.meta.end_pos - 1, tree.meta.end_pos, " }"))
+
+    def _sort(self, scope: Scope, names: set[str]) -> str:
+        """By variables and not by what is made of them, so that two lists from the same rows line up."""
+        keys = self._keys({name: value for name, value in scope.items() if name in names})
+        return f"WITH * ORDER BY {', '.join(keys)} " if keys else ""
+
+    def _keys(self, scope: Scope) -> list[str]:
+        keys = []
+        for name, value in scope.items():
+            parts = {f"`{name}`.`{key}`": part for key, part in properties(self.guard.schema, value).items()}
+            keys += [key for key, part in {f"`{name}`": value, **parts}.items() if part.kind in SORTS]
+        return keys
+
+    def _insert(self, place: int, text: str) -> None:
+        self.edits.append((place, place, text))
