@@ -113,6 +113,7 @@ RETURNS = {  # every function that may be called, by what it gives
     "any": "id elementid startnode endnode",
 }
 FUNCTIONS = {name: kind for kind, names in RETURNS.items() for name in names.split()}
+AGGREGATES = "count sum avg min max collect stdev stdevp percentilecont percentiledisc".split()
 ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "'": "'", '"': '"', "\\": "\\"}
 QUOTES_AND_COMMENTS = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|`[^`]*`|//[^\n\r]*|/\*.*?\*/|!="""
 
@@ -168,12 +169,15 @@ def _parser() -> Lark:
 def prepare(cypher: str) -> tuple[str, dict[str, str]]:
     """What a store sends on: a lifted query that the grammar accepts, with bare patterns as subqueries.
 
-    Neo4j refuses size((a)-->(b)), and ArcadeDB misreads a bare pattern that uses a loop's variable.
+    Neo4j refuses size((a)-->(b)). ArcadeDB misreads a bare pattern that uses a loop's variable, and applies
+    the WHERE of a WITH before its LIMIT.
     """
     code, texts = lift(cypher)
     edits = []
     for tree in parse(code).iter_subtrees():
         name = tree.children[0].lower() if tree.data == "function" else ""
+        if tree.data == "with" and tree.children[1] and any(tree.children[0].children[2:]):
+            edits += around(tree.children[0], "", " WITH * ")
         for child in tree.children:
             if isinstance(child, Tree) and child.data == "predicate":
                 edits += around(child, f"{'COUNT' if name == 'size' else 'EXISTS'} {{ MATCH ", " }")
@@ -188,15 +192,24 @@ def variables(tree: Tree) -> set[str]:
     return {str(part.children[0]) for part in tree.iter_subtrees() if part.data in uses and part.children[0]}
 
 
+def aggregates(tree: Any) -> bool:
+    """Whether it sums up the rows around it, which a subquery inside it does not."""
+    if not isinstance(tree, Tree) or tree.data == "subquery":
+        return False
+    called = tree.data == "function" and tree.children[0].lower() in AGGREGATES
+    return called or any(map(aggregates, tree.children))
+
+
 def around(tree: Any, before: str, after: str) -> list[Edit]:
     start, end = tree.meta.start_pos, tree.meta.end_pos
     return [(start, start, before), (end, end, after)]
 
 
 def edited(code: str, edits: Iterable[Edit]) -> str:
-    """Edits at one place go in the order given."""
+    """Edits at one place go in the order given. One inside a part that was replaced is dropped."""
     pieces, done = [], 0
     for start, end, text in sorted(edits, key=lambda edit: edit[:2]):
-        pieces += [code[done:start], text]
-        done = end
+        if start >= done:
+            pieces += [code[done:start], text]
+            done = end
     return "".join([*pieces, code[done:]])

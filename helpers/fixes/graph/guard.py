@@ -4,19 +4,31 @@
 expression can be. On the way it gathers the texts that the query looks for, which matches.py then tries.
 """
 
+import re
 from dataclasses import dataclass, replace
 from typing import Any
 
 from lark import Tree
 
-from helpers.fixes.graph.cypher import FUNCTIONS, lift, parse, variables
+from helpers.fixes.graph.cypher import FUNCTIONS, aggregates, lift, parse, variables
 from helpers.fixes.graph.limits import MAX_CHARACTERS, check_size
 from helpers.fixes.graph.schema import QueryError, Schema
-from helpers.fixes.graph.values import NUMBERS, Source, Value, joins, one_of, patterns, properties, unknown
+from helpers.fixes.graph.values import (
+    NUMBERS,
+    Source,
+    Value,
+    joins,
+    one_of,
+    patterns,
+    properties,
+    read,
+    unknown,
+)
 
 Scope = dict[str, Value]
 BOOLEAN = Value("boolean")
 OF_TEXT = ("tolower", "toupper", "trim", "ltrim", "rtrim", "left", "right", "substring", "replace", "split")
+NOT_NULL = re.compile(r"^\w+\s+IS\s+NOT\s+NULL$", re.IGNORECASE)
 CROSSED = (
     "Parts of the pattern are not joined, so each row of one is paired with every row of the other. "
     "If one should filter the other, join them with a relationship."
@@ -40,9 +52,7 @@ class Guard:
         self.notes: list[str] = []
         self.filters: list[Filter] = []
         self.together: list[list[Filter]] = []  # filters that one value must pass at once
-        self.scopes: dict[
-            int, tuple[Scope, Scope]
-        ] = {}  # before and after a projection or pattern, by its place
+        self.scopes: dict[int, tuple[Scope, Scope]] = {}  # before and after a clause or pattern, by its place
         try:
             self.tree = parse(self.code).children[0]
             check_size(self.tree, self.code)
@@ -56,6 +66,10 @@ class Guard:
 
     def text(self, tree: Any) -> str:
         return self.code[tree.meta.start_pos : tree.meta.end_pos]
+
+    def spelling(self, tree: Any) -> str:
+        """Equal for count(h) and COUNT( h )."""
+        return re.sub(r"\s+|\w+(?=\()", lambda match: match[0].strip().lower(), self.text(tree))
 
     # Clauses
 
@@ -74,31 +88,30 @@ class Guard:
 
     def _unwind(self, tree: Tree, scope: Scope, items: Tree, name: str) -> Scope:
         value = self.visit(items, scope)
+        self.scopes[tree.meta.start_pos] = scope, scope
         return scope | {name: value.item if value.kind == "list" else value}
 
-    def _with(self, tree: Tree, scope: Scope, projection: Tree, where: Tree | None = None) -> Scope:
-        after = self.visit(projection, scope)
-        self.require(where, scope | after, {})
-        return after
+    def _with(self, tree: Tree, scope: Scope, projection: Any, where: Tree | None = None) -> Scope:
+        columns, order, _, _ = projection.children
+        after = dict(sorted(scope.items())) if columns.children[0] == "*" else {}
+        expressions = []
+        for expression, alias in (column.children for column in columns.children if column != "*"):
+            name = expression.children[0] if expression.data == "variable" else self.text(expression)
+            after[str(alias or name)] = self.visit(expression, scope)
+            expressions.append(expression)
+        grouped = aggregates(columns) or self.text(columns).upper().split()[0] == "DISTINCT"
+        visible = after if grouped else scope | after
+        for key in (key.children[0] for key in order.children) if order else ():
+            is_column = self.spelling(key) in map(self.spelling, expressions)
+            if key.data == "literal" or (aggregates(key) and not is_column):
+                raise QueryError("ORDER BY cannot sort by that. Make it a column, and use the column's name.")
+            self.visit(key, scope if is_column and key.data != "variable" else visible)
+        self.scopes[columns.meta.start_pos] = scope, after
+        self.require(where, visible, {})
+        names = [self.text(part.children[0]) for part in _and_parts(where) if NOT_NULL.match(self.text(part))]
+        return {n: replace(value, optional=False) if n in names else value for n, value in after.items()}
 
     _result = _with
-
-    def _projection(self, tree: Tree, scope: Scope, columns: Any, order: Any, *_: Tree) -> Scope:
-        after = dict(sorted(scope.items())) if columns.children[0] == "*" else {}
-        written = []
-        for column in columns.children:
-            if column != "*":
-                expression, alias = column.children
-                written.append(self.text(expression))
-                name = expression.children[0] if expression.data == "variable" else written[-1]
-                after[str(alias or name)] = self.visit(expression, scope)
-        for key in order.children if order else ():
-            if key.children[0].data == "literal":
-                raise QueryError("ORDER BY a constant sorts nothing. Use the column's name.")
-            if self.text(key.children[0]) not in written:
-                self.visit(key.children[0], scope | after)
-        self.scopes[tree.meta.start_pos] = scope, after
-        return after
 
     def _match(self, tree: Any, outer: Scope, paths: Any, where: Tree | None) -> Scope:
         scope = dict(outer)
@@ -115,8 +128,9 @@ class Guard:
         pieces = [variables(path) for path in paths.children] + ([earlier] if earlier else [])
         if not _joined(pieces, [variables(part) for part in _and_parts(where)] + [set(outer)]):
             self.notes.append(CROSSED)
-        kept = outer if self.text(tree).upper().startswith("OPTIONAL") else {}
-        return {name: value for name, value in scope.items() if not name.startswith(" ")} | kept
+        if self.text(tree).upper().startswith("OPTIONAL"):
+            scope = {name: replace(value, optional=True) for name, value in scope.items()} | outer
+        return {name: value for name, value in scope.items() if not name.startswith(" ")}
 
     # Patterns
 
@@ -127,6 +141,12 @@ class Guard:
             detail = part if part.data == "node" else part.children[1]
             name, labels, *hops, entries, where = detail.children if detail else [None] * 5
             name = name or f" {part.meta.start_pos}"
+            if name in scope and scope[name].optional and (parts or len(path.children) == 1):
+                # ArcadeDB would take a null for a new variable, and match anything.
+                raise QueryError(
+                    f"{name} may be null here. Start the pattern from it, or first keep only the rows that "
+                    f"have it: WITH * WHERE {name} IS NOT NULL."
+                )
             parts.append((name, entries, where))
             if part.data == "node":
                 self.node(name, labels.children if labels else [], scope)
@@ -158,7 +178,7 @@ class Guard:
         together: dict[str, list[Filter]] = {}
         for name, entries, condition in parts:
             for key, wanted in (entry.children for entry in entries.children) if entries else ():
-                stored = self.read(scope[name].inner or scope[name], key)
+                stored = read(self.schema, scope[name].inner or scope[name], key)
                 found = self.compare(stored, "=", self.visit(wanted, scope))
                 together.setdefault(f"{name}.{key}", []).extend(found if wanted.data == "literal" else [])
             self.require(condition, scope, together)
@@ -168,9 +188,9 @@ class Guard:
         for part in _and_parts(where):
             start = len(self.filters)
             self.visit(part, scope).expect("boolean")
-            read = list(part.find_data("property"))
-            if part.data == "compare" and len(read) == len(variables(part)) == len(self.filters) - start == 1:
-                together.setdefault(self.text(read[0]), []).append(self.filters[-1])
+            used = list(part.find_data("property"))
+            if part.data == "compare" and len(used) == len(variables(part)) == len(self.filters) - start == 1:
+                together.setdefault(self.text(used[0]), []).append(self.filters[-1])
         self.together += [filters for filters in together.values() if len(filters) > 1]
 
     def _gather(self, tree: Tree, outer: Scope, path: Tree, where: Tree | None, item: Tree | None) -> Value:
@@ -203,6 +223,8 @@ class Guard:
             advice = dates if kinds & {"date", "datetime"} else ""
             raise QueryError(f"The query compares {left} with {right}, which never match.{advice}")
         if operator in ("<", "<=", ">", ">="):
+            if "duration" in kinds:
+                raise QueryError("Durations have no order. Compare duration.inDays(a, b).days with a number.")
             return []
         if operator not in ("=", "<>"):
             left.expect("text")
@@ -246,7 +268,7 @@ class Guard:
 
     def _case(self, tree: Tree, scope: Scope, subject: Tree | None, *parts: Any) -> Value:
         *branches, otherwise = parts
-        results = [self.visit(otherwise, scope)] if otherwise else []
+        results = [self.visit(otherwise, scope) or Value("null")]
         compared = self.visit(subject, scope)
         for test, result in (branch.children for branch in branches):
             self.compare(compared or BOOLEAN, "=", self.visit(test, scope))
@@ -276,24 +298,13 @@ class Guard:
         return Value(self.visit(inner, scope).kind)
 
     def _property(self, tree: Tree, scope: Scope, owner: Tree, name: str) -> Value:
-        return self.read(self.visit(owner, scope), name)
-
-    def read(self, owner: Value, name: str) -> Value:
-        if owner.kind in ("date", "datetime", "duration"):
-            return Value("integer")
-        owner.expect("node", "relationship", "map")
-        if owner.kind in ("any", "null"):
-            return Value()
-        known = properties(self.schema, owner)
-        if name not in known:
-            raise unknown("property", f"{name} on {' or '.join(sorted(owner.names)) or 'that map'}", known)
-        return known[name]
+        return read(self.schema, self.visit(owner, scope), name)
 
     def _index(self, tree: Tree, scope: Scope, owner: Tree, key: Tree) -> Value:
         value, index = self.visit(owner, scope), self.visit(key, scope)
         if index.kind == "text" and self.text(key)[1:] in self.texts:
-            return self.read(value, self.texts[self.text(key)[1:]])
-        return value.item
+            return read(self.schema, value, self.texts[self.text(key)[1:]])
+        return replace(value.item, optional=True)
 
     def _slice(self, tree: Tree, scope: Scope, owner: Tree, *ends: Tree) -> Value:
         for end in filter(None, ends):
@@ -315,7 +326,9 @@ class Guard:
                     part.children[1] if part.data == "entry" else part, scope
                 )
             else:
-                fields |= properties(self.schema, owner) if part == "*" else {part: self.read(owner, part)}
+                fields |= (
+                    properties(self.schema, owner) if part == "*" else {part: read(self.schema, owner, part)}
+                )
         return Value("map", fields=fields) if owner.kind != "any" else Value()
 
     def item_of(self, items: Tree, scope: Scope) -> Value:
@@ -358,6 +371,8 @@ class Guard:
         first = values[0]
         if name == "sum" or (kind == "float" and name != "tofloat"):
             first.expect("float", "integer", "duration")
+        if name == "exists" and not any(tree.find_data("predicate")):
+            raise QueryError("exists() takes a pattern. For a property, use IS NOT NULL.")
         if name in OF_TEXT:
             first.expect("text")
             text = self.derived(tree, arguments[0], first) if arguments else first
@@ -373,10 +388,15 @@ class Guard:
                 else first
             )
         if kind == "an item":
-            return first.item
+            return replace(first.item, optional=True)
         named = Value("text", first.names)
         node = Value("node", frozenset(self.schema.nodes))
-        items = {"collect": first, "range": Value("integer"), "labels": named, "nodes": node}
+        items = {
+            "collect": replace(first, optional=False),
+            "range": Value("integer"),
+            "labels": named,
+            "nodes": node,
+        }
         return named if name == "type" else Value(kind, inner=items.get(name))
 
     def derived(self, tree: Any, operand: Any, value: Value) -> Value:

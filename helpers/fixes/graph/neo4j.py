@@ -5,7 +5,9 @@ It reads and deletes nothing else.
 """
 
 import re
+import threading
 from collections.abc import Iterator, Mapping
+from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from typing import Any
 
@@ -88,20 +90,27 @@ class Neo4jStore:
         return self._read(confined(code, self.label), storable({**(parameters or {}), **texts}), rows)
 
     def _read(self, cypher: str, parameters: dict[str, Any], rows: int) -> list[dict[str, Any]]:
-        with _explained(), self._session(neo4j.READ_ACCESS) as session:
+        """The server ends the transaction on time. The thread is for when it is stuck in one expression."""
+        outcome: Future[list[neo4j.Record]] = Future()
+
+        def work() -> None:
             try:
-                with session.begin_transaction(timeout=self.seconds) as tx:
+                with self._session(neo4j.READ_ACCESS) as session:
+                    tx = session.begin_transaction(timeout=self.seconds)
                     records = tx.run(cypher, parameters).fetch(rows)
-                    tx.rollback()
-            except AuthError:
-                raise
-            except Neo4jError as error:
-                if "TimedOut" in (error.code or ""):
-                    late = f"The query passed the time limit of {self.seconds:g} s. Narrow it."
-                    raise QueryError(late) from None
-                reason = (error.message or "").partition("\n")[0][:300]
-                raise QueryError(f"The database could not run the query. {reason}") from None
-        return [{key: self._plain(value) for key, value in record.items()} for record in records]
+                outcome.set_result(records)
+            except Exception as error:
+                outcome.set_exception(error)
+
+        threading.Thread(target=work, daemon=True).start()
+        error = outcome.exception() if wait([outcome], self.seconds + 1).done else None
+        if not outcome.done() or "TimedOut" in (getattr(error, "code", None) or ""):
+            raise QueryError(f"The query passed the time limit of {self.seconds:g} s. Narrow it.")
+        if isinstance(error, Neo4jError) and not isinstance(error, AuthError):
+            reason = (error.message or "").partition("\n")[0][:300]
+            raise QueryError(f"The database could not run the query. {reason}")
+        with _explained():
+            return [{key: self._plain(value) for key, value in row.items()} for row in outcome.result()]
 
     def _plain(self, value: Any) -> Any:
         """A node or a relationship as its properties, and a path as a list of those."""
@@ -167,8 +176,6 @@ def _any_of(labels: Any) -> str:
 def _explained() -> Iterator[None]:
     try:
         yield
-    except QueryError:
-        raise
     except AuthError:
         raise CourseError("Neo4j refused NEO4J_USERNAME and NEO4J_PASSWORD.") from None
     except Neo4jError as error:

@@ -10,7 +10,7 @@ from helpers.fixes.graph.guard import Guard, Scope
 from helpers.fixes.graph.schema import KINDS
 from helpers.fixes.graph.values import properties
 
-SORTS = (*KINDS.values(), "any")
+SORTS = (*KINDS.values(), "list", "any")
 
 
 class Settled:
@@ -49,6 +49,9 @@ class Settled:
                 elif clause.data == "call":
                     is_sorted = is_sorted or any(clause.find_data("order"))
                 else:
+                    if clause.data == "unwind" and not (is_sorted or listed):
+                        scope = self.guard.scopes[clause.meta.start_pos][0]
+                        self._insert(clause.meta.start_pos, self._sort(scope, set(scope)))
                     listed = clause.data == "unwind"
 
     def _projection(self, clause: Any, in_order: bool, gives: str) -> None:
@@ -64,10 +67,7 @@ class Settled:
         if order:
             self.chooses = self.chooses or bool(skip or limit or gives != "answer")
             for key in order.children:
-                text = self.guard.text(key.children[0])
-                if self.nulls_last and "DESC" in self.guard.text(key)[len(text) :].upper():
-                    name = f"`{names[text]}`" if text in names else f"({text})"
-                    self._insert(key.meta.start_pos, f"{name} IS NULL, ")
+                self._key(key, names)
             direction = " DESC" if self.backwards else ""
             self._insert(order.meta.end_pos, "".join(f", {key}{direction}" for key in keys))
         elif keys and not in_order and (skip or limit or gives == "answer"):
@@ -82,16 +82,29 @@ class Settled:
             self.edits.append((limit.children[0].start_pos, limit.meta.end_pos, str(self.limit + 1)))
 
     def _names(self, columns: Any, gives: str) -> dict[str, str]:
-        """A name for each column that has none, so that rows can be sorted by it."""
+        """Each column's name by its expression. One that has none gets one, so that rows can be sorted by it."""
         names = {}
         for place, column in enumerate(columns.children):
-            if column != "*" and not column.children[1] and column.children[0].data != "variable":
-                text = self.guard.text(column)
-                names[text] = f"column{place}_"
-                self._insert(column.meta.end_pos, f" AS {names[text]} ")
-                if gives == "answer" and text in self.columns:
-                    self.columns[text] = names[text]
+            if column == "*" or column.children[0].data == "variable":
+                continue
+            expression, alias = column.children
+            names[self.guard.spelling(expression)] = name = str(alias or f"column{place}_")
+            if not alias:
+                names[self.guard.text(expression)] = name
+                self._insert(column.meta.end_pos, f" AS {name} ")
+                if gives == "answer" and self.guard.text(expression) in self.columns:
+                    self.columns[self.guard.text(expression)] = name
         return names
+
+    def _key(self, key: Any, names: dict[str, str]) -> None:
+        expression = key.children[0]
+        text = self.guard.text(expression)
+        descending = "DESC" in self.guard.text(key)[len(text) :].upper()
+        if name := names.get(self.guard.spelling(expression)):
+            text = f"`{name}`"
+            self.edits.append((expression.meta.start_pos, expression.meta.end_pos, f"{text} "))
+        if self.nulls_last and descending:
+            self._insert(key.meta.start_pos, f"({text}) IS NULL, ")
 
     def _gather(self, tree: Any) -> None:
         """[(a)-->(b) | b.name] cannot be sorted, but the same as a subquery can."""

@@ -85,7 +85,10 @@ def _rows(store: Store, query: Settled) -> list[dict[str, Any]]:
 def tidy(value: Any) -> Any:
     """As JSON can hold it, and floats without the noise in their last digits that the order of adding makes."""
     if isinstance(value, float):
-        return float(f"{value:.12g}") + 0.0 if math.isfinite(value) else str(value)
+        if not math.isfinite(value):
+            return str(value)
+        value = float(f"{value:.12g}")
+        return int(value) if value.is_integer() and abs(value) < 1e12 else value  # engines differ on 4 or 4.0
     if isinstance(value, date):
         return value.isoformat()
     if isinstance(value, dict):

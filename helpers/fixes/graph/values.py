@@ -1,11 +1,17 @@
 """What the guard knows about a value before the query runs, and what the schema says about a pattern."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from helpers.fixes.graph.schema import QueryError, Schema
 
 NUMBERS = ("integer", "float")
+DATE_PARTS = "year quarter month week weekYear day dayOfWeek dayOfQuarter ordinalDay"
+PARTS = {
+    "date": DATE_PARTS,
+    "datetime": f"{DATE_PARTS} hour minute second millisecond epochMillis",
+    "duration": "years quarters months weeks days hours minutes seconds milliseconds",
+}
 LONGEST_WALK = 12  # hops through the schema; a longer path joins no new labels in any ordinary graph
 
 
@@ -28,6 +34,7 @@ class Value:
     sources: tuple[Source, ...] = ()
     inner: "Value | None" = None  # a list's item
     fields: Mapping[str, "Value"] = field(default_factory=dict)  # a map's
+    optional: bool = False  # whether it may be null, which matters for a node or a relationship
 
     @property
     def item(self) -> "Value":
@@ -44,6 +51,7 @@ class Value:
 
 def one_of(values: Iterable[Value]) -> Value:
     """What is known of a value that may be any of these."""
+    values = list(values)
     known = [value for value in values if value.kind != "null"]
     kinds = {value.kind for value in known}
     if len(kinds) != 1:
@@ -56,6 +64,7 @@ def one_of(values: Iterable[Value]) -> Value:
         tuple(dict.fromkeys(source for value in known for source in value.sources if traced)),
         one_of(value.item for value in known) if known[0].kind == "list" else None,
         {key: one_of(value.fields[key] for value in known if key in value.fields) for key in keys},
+        any(value.optional or value.kind == "null" for value in values),
     )
 
 
@@ -69,6 +78,16 @@ def properties(schema: Schema, value: Value) -> dict[str, Value]:
             inner = Value(sources=sources) if kind == "list" else None
             found.setdefault(name, []).append(Value(kind, sources=sources, inner=inner))
     return {name: one_of(values) for name, values in found.items()} | dict(value.fields)
+
+
+def read(schema: Schema, owner: Value, name: str) -> Value:
+    if owner.kind in ("any", "null"):
+        return Value()
+    owner.expect("node", "relationship", "map", *PARTS)
+    known = properties(schema, owner) | dict.fromkeys(PARTS.get(owner.kind, "").split(), Value("integer"))
+    if name not in known:
+        raise unknown("property", f"{name} on {' or '.join(sorted(owner.names)) or owner}", known)
+    return replace(known[name], optional=True)
 
 
 def joins(

@@ -7,6 +7,7 @@ import itertools
 import os
 import pickle
 import queue
+import re
 import shutil
 import sys
 import threading
@@ -142,7 +143,7 @@ def main() -> None:
         try:
             reply = None, actions[action](*arguments)
         except Exception as error:
-            reply = str(error)[:300] or type(error).__name__, None
+            reply = re.sub(r"^[\w.]+Exception: ", "", str(error))[:300] or type(error).__name__, None
         pickle.dump(reply, replies)
 
 
