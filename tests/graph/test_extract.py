@@ -6,6 +6,7 @@ import pytest
 from helpers.errors import CourseError
 from helpers.fixes.graph import Schema, guarded_query, open_store
 from helpers.fixes.graph.extract import extract_graph, facts, read_texts
+from helpers.fixes.graph.replies import instructions
 from helpers.models.scripted import Scripted
 from helpers.travel.graph import SCHEMA
 
@@ -101,7 +102,8 @@ def test_texts_become_one_graph_and_those_that_gave_nothing_are_listed():
     model = Scripted(ELM, page("Oak"), "There is no hotel here.", page("ELM"))
     found = extract_graph(["The Elm.", "The Oak.", "Nothing.", "", "The Elm again."], SCHEMA, model)
     assert found.failed == [2, 3]
-    assert "The Oak." in model.sent[1].messages[0]["content"][0]["text"]
+    assert model.sent[1].messages[0]["content"] == [{"text": "The Oak."}]
+    assert '"label":"Room","properties":{"type":"<text>","price":"<integer>"}' in model.sent[1].system
     cypher = "MATCH (c:City)<--(h:Hotel)-->(r:Room) RETURN count(DISTINCT c) AS cities, count(r) AS rooms"
     assert guarded_query(open_store(found.graph), cypher)["rows"] == [{"cities": 1, "rooms": 2}]
 
@@ -114,6 +116,11 @@ def test_texts_become_one_graph_and_those_that_gave_nothing_are_listed():
 def test_a_run_that_extracts_nothing_is_an_error(reply):
     with pytest.raises(CourseError, match="extracted nothing"):
         extracted(reply)
+
+
+def test_a_reply_that_only_copies_the_form_gives_nothing():
+    with pytest.raises(CourseError, match="extracted nothing"):
+        extracted(instructions(SCHEMA))
 
 
 def test_a_folder_of_texts(tmp_path):

@@ -22,7 +22,7 @@ from strands.models import Model
 
 from helpers.errors import CourseError
 from helpers.files import read_text
-from helpers.fixes.graph.replies import tidy, typed
+from helpers.fixes.graph.replies import instructions, tidy, typed
 from helpers.fixes.graph.schema import Edge, Graph, Schema
 from helpers.progress import progress
 from helpers.turn import ask
@@ -60,6 +60,7 @@ def extract_graph(texts: Sequence[str], schema: Schema, model: Model) -> Extract
             driver=driver,
             embedder=_NoEmbeddings(),
             schema=_pipeline_schema(schema),
+            prompt_template="{text}",  # A small model copies the schema out of the pipeline's own prompt.
             kg_writer=writer,
             from_file=False,
             perform_entity_resolution=False,
@@ -103,7 +104,8 @@ class _StrandsLLM(LLMBase):
         self.model, self.schema = model, schema
 
     def invoke(self, input: Any, *args: Any, **options: Any) -> LLMResponse:
-        turn = ask(Agent(model=self.model, callback_handler=None), input).or_raise()
+        agent = Agent(model=self.model, system_prompt=instructions(self.schema), callback_handler=None)
+        turn = ask(agent, input).or_raise()
         if not turn.finished:  # The pipeline would repair half a reply into half the facts.
             raise LLMGenerationError(turn.reply)
         return LLMResponse(content=tidy(turn.reply, self.schema))

@@ -1,4 +1,4 @@
-"""A model's extraction in the one form that the pipeline accepts. It would drop a whole text for one null."""
+"""What a model is asked to extract, and its reply in the pipeline's form, where one null loses a text."""
 
 import json
 import re
@@ -10,6 +10,34 @@ import json_repair
 from helpers.fixes.graph.schema import Schema
 from helpers.fixes.graph.tables.cells import POINT, clean, read_cell
 from helpers.fixes.graph.tables.columns import split
+
+INSTRUCTIONS = """Turn the user's text into a graph. Reply with one line of JSON in this form, \
+and nothing else:
+{form}
+Write a separate node, with a new id, for each thing that the text names, so a label may be used many times. \
+Give every node a relationship. Use only these labels, types and properties. \
+Copy the values from the text, and leave out what it does not say."""
+
+
+def instructions(schema: Schema) -> str:
+    """The schema as a reply to fill in: one node of each label, and one relationship of each kind."""
+    ids = {label: number for number, label in enumerate(schema.nodes, 1)}
+    nodes = [
+        {"id": ids[label], "label": label, "properties": _blanks(kinds)}
+        for label, kinds in schema.nodes.items()
+    ]
+    links: list[dict[str, Any]] = []
+    for start, kind, end in schema.relationships:
+        links.append({"from": ids[start], "type": kind, "to": ids[end]})
+        if kinds := schema.relationship_properties.get(kind):
+            links[-1]["properties"] = _blanks(kinds)
+    return INSTRUCTIONS.format(
+        form=json.dumps({"nodes": nodes, "relationships": links}, separators=(",", ":"), ensure_ascii=False)
+    )
+
+
+def _blanks(kinds: Mapping[str, str]) -> dict[str, str]:
+    return {name: f"<{kind}>" for name, kind in kinds.items()}
 
 
 def tidy(reply: str, schema: Schema) -> str:
@@ -52,6 +80,8 @@ def typed(stated: Mapping[str, Any], kinds: Mapping[str, str]) -> dict[str, Any]
 
 def _as_type(value: Any, kind: str) -> Any:
     """A property as the schema wants it, or None. Models write 1200 as "1200", "$1,200" or 1200.0."""
+    if value == f"<{kind}>":  # a blank that the model did not fill in
+        return None
     if kind == "list":
         return [text for item in split(value) if (text := _as_type(item, "text"))] or None
     if not isinstance(value := clean(value), str | int | float):
