@@ -31,8 +31,8 @@ notebooks: setup
 bench: setup
 	$(BIN)/python -m benchmarks --data $(BENCH_DATA)
 
+# Needs Java and Maven, which fetch and run Neo4j, and Node.js for the AWS CDK.
 test-services: setup
-	$(BIN)/python -m pip install --quiet --requirement tests/services/requirements.txt
 	$(BIN)/pytest tests/services --override-ini addopts=--import-mode=importlib \
 		--ignore=tests/services/aws --ignore=tests/services/test_agent_control.py
 	bash tests/services/agent_control.sh

@@ -8,10 +8,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from helpers.fixes.graph import QueryError, guarded_query
-from helpers.fixes.graph.cypher.clauses import translate
-from helpers.fixes.graph.cypher.context import Context
-from helpers.fixes.graph.cypher.dialects import LADYBUG, neo4j_dialect
+from helpers.errors import CourseError
+from helpers.fixes.graph import Graph, QueryError, guarded_query
+from helpers.fixes.graph.cypher import prepare
+from helpers.fixes.graph.guard import Guard
+from helpers.fixes.graph.neo4j import confined
+from helpers.fixes.graph.order import Settled
 from helpers.lessons.graph.queries import read_queries
 from helpers.travel.graph import SCHEMA, sample_store
 
@@ -33,10 +35,12 @@ CLAUSES = [
     "LOAD EXTENSION httpfs",
     "CALL timeout=0",
     "CALL db.labels()",
+    "INSERT (h)",
     "USE system",
     "PROFILE",
 ]
-FORBIDDEN = re.compile(rf"(?i)\b({'|'.join(clause.split()[0] for clause in CLAUSES)}|DELETE)\b|;|//|/\*")
+WORDS = "|".join({clause.split()[0] for clause in CLAUSES} - {"CALL", "PROFILE"} | {"DELETE"})
+FORBIDDEN = re.compile(rf"""(?i)\b({WORDS})\s+(?!AS|IN|ORDER|WHERE|RETURN|MATCH|WITH)[\w(]|[;'"\\]|//|/\*""")
 TOO_BIG = [
     "UNWIND range(1, 50000000) AS n RETURN count(n)",
     "WITH 50000000 AS n RETURN size(range(1, n))",
@@ -53,9 +57,9 @@ TOO_BIG = [
     "RETURN " + "NOT " * 990 + "true",
     "RETURN 1" + "0" * 400,
     "RETURN '" + "a" * 5000 + "'",
-    "MATCH (a)-[*]-(b) RETURN count(*)",
-    "MATCH (a)-[*1..30]-(b) RETURN count(*)",
-    "MATCH (a)-[*2..]-(b) RETURN count(*)",
+    "RETURN reduce(s = 'ab', x IN range(1, 40) | s + s)",
+    "RETURN reduce(s = 'ab', x IN range(1, 40) | replace(s, 'a', 'aa'))",
+    "WITH ['ab'] AS s " + "WITH [x IN s | x + x] AS s " * 40 + "RETURN s",
 ]
 SLY = [
     "",
@@ -76,17 +80,17 @@ SLY = [
 ]
 
 
-def written(cypher, dialect):
-    return translate(cypher, Context(SCHEMA, dialect), 100).code
+def written(cypher):
+    """What Neo4j would be sent. The embedded engine gets the same without the marks."""
+    return confined(prepare(Settled(Guard(SCHEMA, cypher)).code)[0], "Mine")
 
 
 @pytest.mark.parametrize(
     "cypher", [*SLY, *TOO_BIG, *(f"MATCH (h) {c} RETURN 1" for c in CLAUSES), *CLAUSES], ids=lambda c: c[:40]
 )
 def test_it_is_refused_before_any_engine_sees_it(cypher):
-    for dialect in (LADYBUG, neo4j_dialect("Mine")):
-        with pytest.raises(QueryError):
-            written(cypher, dialect)
+    with pytest.raises(QueryError):
+        written(cypher)
 
 
 @st.composite
@@ -107,8 +111,8 @@ def mangled(draw):
 @given(mangled() | st.text())
 def test_what_gets_through_holds_nothing_forbidden(cypher):
     with suppress(QueryError):  # any other exception is a failure
-        code = written(cypher, neo4j_dialect("Mine"))  # where strings are parameters
-        assert not FORBIDDEN.search(re.sub(r"`[\w ]+`", "", code))
+        code = written(cypher)
+        assert not FORBIDDEN.search(re.sub(r"`[^`]+`|'(Mine|_key)'", "", code).rstrip("; \n"))
 
 
 @given(
@@ -123,31 +127,16 @@ def test_any_text_in_a_string_comes_back_as_that_text(parts):
     assert guarded_query(sample_store(), f"RETURN {json.dumps(text)} AS text")["rows"] == [{"text": text}]
 
 
-def test_a_condition_that_ladybug_would_misjudge_is_an_error():
-    cypher = "MATCH (h:Hotel) OPTIONAL MATCH (h)-[:HAS_ROOM]->(r) WHERE h.rating IS NULL RETURN count(r)"
-    with pytest.raises(QueryError, match="plain comparison"):
-        written(cypher, LADYBUG)
-
-
 @pytest.mark.parametrize(
-    "loop",
+    ("graph", "message"),
     [
-        "[x IN hotels WHERE x.rating = best | x.name]",
-        "size([x IN hotels WHERE x.rating = best])",
-        "[x IN hotels WHERE x.rating > 4 | x.name]",
-        "[x IN names | {name: x}]",
-        "[x IN names | coalesce(x, '')]",
-        "[x IN names | 'The ' + x]",
-        "any(x IN hotels WHERE (x)-[:HAS_ROOM]->())",
-        "any(x IN names WHERE toLower(x) CONTAINS 'inn') AND any(x IN names WHERE toLower(x) CONTAINS 'fig')",
+        (Graph([("A", {"x": 1}), ("A", {"x": "1"})], []), "A.x holds '1'"),
+        (Graph([("A", {"x": [[1]]})], []), "A.x holds"),
+        (Graph([("A", {})], [(0, "A", 0)]), "both a label and"),
+        (Graph([("A", {})], [(0, "R", 0, {"graph": 1})]), "Rename"),
+        (Graph([("A", {})], [(0, "R", -1)]), "does not join"),
     ],
 )
-def test_a_loop_that_ladybug_would_misjudge_is_an_error(loop):
-    lists = "collect(h) AS hotels, collect(h.name) AS names, max(h.rating) AS best"
-    with pytest.raises(QueryError, match="UNWIND the list"):
-        written(f"MATCH (h:Hotel)-[:IN_CITY]->(c) WITH c, {lists} RETURN {loop}", LADYBUG)
-
-
-def test_neo4j_is_not_sent_the_huge_limit_that_ladybug_needs():
-    cypher = "MATCH (h:Hotel) WITH h ORDER BY h.name SKIP 1 RETURN collect(h.name)"
-    assert re.findall(r"LIMIT \d+", written(cypher, neo4j_dialect("Mine"))) == ["LIMIT 101"]
+def test_a_graph_that_cannot_be_stored_is_named(graph, message):
+    with pytest.raises(CourseError, match=message):
+        graph.tables()

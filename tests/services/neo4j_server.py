@@ -59,7 +59,12 @@ def running_neo4j():
     port = free_port()
     with TemporaryDirectory() as home, open(log := Path(home, "server.log"), "w") as output:
         Path(home, "neo4j.conf").write_text(SETTINGS.format(port=port), encoding="utf-8")
-        command = [*java, "org.neo4j.server.CommunityEntryPoint", f"--home-dir={home}", f"--config-dir={home}"]
+        command = [
+            *java,
+            "org.neo4j.server.CommunityEntryPoint",
+            f"--home-dir={home}",
+            f"--config-dir={home}",
+        ]
         with subprocess.Popen(command, cwd=home, stdout=output, stderr=output) as server:
             try:
                 uri = f"bolt://127.0.0.1:{port}"

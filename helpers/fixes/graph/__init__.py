@@ -16,7 +16,8 @@ The rest is there for when you need it:
 from helpers.fixes.graph.query import check_values, guarded_query, run_query
 from helpers.fixes.graph.schema import Graph, QueryError, Schema
 from helpers.fixes.graph.store import Store, open_store
-from helpers.fixes.graph.tool import graph_tool
+from helpers.fixes.graph.tool import graph_tool, typed_tool
+from helpers.fixes.graph.typed import typed_query
 
 __all__ = [
     "Graph",
@@ -28,4 +29,6 @@ __all__ = [
     "guarded_query",
     "open_store",
     "run_query",
+    "typed_query",
+    "typed_tool",
 ]

@@ -113,19 +113,31 @@ RETURNS = {  # every function that may be called, by what it gives
     "any": "id elementid startnode endnode",
 }
 FUNCTIONS = {name: kind for kind, names in RETURNS.items() for name in names.split()}
-AGGREGATES = "count sum avg min max collect stdev stdevp percentilecont percentiledisc".split()
+AGGREGATES = (
+    "count",
+    "sum",
+    "avg",
+    "min",
+    "max",
+    "collect",
+    "stdev",
+    "stdevp",
+    "percentilecont",
+    "percentiledisc",
+)
 ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "'": "'", '"': '"', "\\": "\\"}
 QUOTES_AND_COMMENTS = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|`[^`]*`|//[^\n\r]*|/\*.*?\*/|!="""
 
 
 def lift(cypher: str) -> tuple[str, dict[str, str]]:
-    """The query with no comments, and a parameter for each text, so no database can read a quote otherwise."""
+    """The query with no comments, and a parameter for each text, so no database can misread a quote."""
     names: dict[str, str] = {}
 
     def replace(match: re.Match[str]) -> str:
         if match[0][0] in "'\"":
             text = re.sub(r"\\(u[0-9a-fA-F]{4}|.)", _unescape, match[0][1:-1])
-            return "$" + names.setdefault(text, f"text{len(names)}_")
+            gap = " " if cypher[match.end() :][:1].isalpha() else ""
+            return f"${names.setdefault(text, f'text{len(names)}_')}{gap}"
         return match[0] if match[0][0] == "`" else "<>" if match[0] == "!=" else " "
 
     code = re.sub(QUOTES_AND_COMMENTS, replace, cypher, flags=re.DOTALL)

@@ -6,6 +6,7 @@ expression can be. On the way it gathers the texts that the query looks for, whi
 
 import re
 from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import Any
 
 from lark import Tree
@@ -52,7 +53,7 @@ class Guard:
         self.notes: list[str] = []
         self.filters: list[Filter] = []
         self.together: list[list[Filter]] = []  # filters that one value must pass at once
-        self.scopes: dict[int, tuple[Scope, Scope]] = {}  # before and after a clause or pattern, by its place
+        self.scopes: dict[int, tuple[Scope, Scope]] = {}  # before and after a part of the tree, by its id
         try:
             self.tree = parse(self.code).children[0]
             check_size(self.tree, self.code)
@@ -78,17 +79,28 @@ class Guard:
         return {name: one_of(part.get(name, Value()) for part in parts) for name in parts[0]}
 
     def _query(self, tree: Tree, scope: Scope, *clauses: Tree) -> Scope:
-        imported = scope
-        for clause in clauses:
-            scope = self.visit(clause, imported | scope)
+        imported, scope = scope, {}
+        for is_match, group in groupby(clauses, key=lambda clause: clause.data == "match"):
+            run = list(group)
+            if is_match and _crossed(run, scope, set(imported | scope)):
+                self.notes.append(CROSSED)
+            for clause in run:
+                scope = self.visit(clause, imported | scope)
         return scope
 
-    def _call(self, tree: Tree, scope: Scope, imports: Tree, body: Tree) -> Scope:
-        return scope | self.visit(body, scope)
+    def _call(self, tree: Tree, scope: Scope, imports: Any, body: Any) -> Scope:
+        given = (
+            set(scope) if imports and imports.children == ["*"] else set(imports.children if imports else ())
+        )
+        for query in body.children:  # or a first WITH names what it takes from outside
+            if query.children[0].data == "with":
+                columns = query.children[0].children[0].children[0]
+                given |= set(scope) if columns.children[0] == "*" else variables(columns)
+        return scope | self.visit(body, {name: value for name, value in scope.items() if name in given})
 
     def _unwind(self, tree: Tree, scope: Scope, items: Tree, name: str) -> Scope:
         value = self.visit(items, scope)
-        self.scopes[tree.meta.start_pos] = scope, scope
+        self.scopes[id(tree)] = scope, scope
         return scope | {name: value.item if value.kind == "list" else value}
 
     def _with(self, tree: Tree, scope: Scope, projection: Any, where: Tree | None = None) -> Scope:
@@ -106,7 +118,7 @@ class Guard:
             if key.data == "literal" or (aggregates(key) and not is_column):
                 raise QueryError("ORDER BY cannot sort by that. Make it a column, and use the column's name.")
             self.visit(key, scope if is_column and key.data != "variable" else visible)
-        self.scopes[columns.meta.start_pos] = scope, after
+        self.scopes[id(columns)] = scope, after
         self.require(where, visible, {})
         names = [self.text(part.children[0]) for part in _and_parts(where) if NOT_NULL.match(self.text(part))]
         return {n: replace(value, optional=False) if n in names else value for n, value in after.items()}
@@ -124,10 +136,6 @@ class Guard:
             if part.data == "has_label" and part.children[0].data == "variable":
                 self.node(part.children[0].children[0], part.children[1:], scope)
         self.conditions(parts, where, scope)
-        earlier = {name for name, value in outer.items() if value.kind in ("node", "relationship")}
-        pieces = [variables(path) for path in paths.children] + ([earlier] if earlier else [])
-        if not _joined(pieces, [variables(part) for part in _and_parts(where)] + [set(outer)]):
-            self.notes.append(CROSSED)
         if self.text(tree).upper().startswith("OPTIONAL"):
             scope = {name: replace(value, optional=True) for name, value in scope.items()} | outer
         return {name: value for name, value in scope.items() if not name.startswith(" ")}
@@ -196,7 +204,7 @@ class Guard:
     def _gather(self, tree: Tree, outer: Scope, path: Tree, where: Tree | None, item: Tree | None) -> Value:
         scope = dict(outer)
         self.conditions(self.bind(path, scope), where, scope)
-        self.scopes[tree.meta.start_pos] = outer, scope
+        self.scopes[id(tree)] = outer, scope
         return Value("list", inner=self.visit(item, scope))
 
     def _predicate(self, tree: Tree, scope: Scope, path: Tree) -> Value:
@@ -283,6 +291,8 @@ class Guard:
                 raise QueryError(f"{token} has no value. Write the value into the query.")
             return Value("text", sources=(Source("", token[1:]),))
         if token.type == "NUMBER":
+            if len(token) > 30:
+                raise QueryError("A number in the query is too long.")
             return Value("integer" if token.isdecimal() else "float")
         return Value("null") if token.upper() == "NULL" else BOOLEAN
 
@@ -421,10 +431,15 @@ def _hops(tree: Any) -> tuple[int, int]:
     return int(least or 1), int((most if dots else least) or 1000)
 
 
-def _joined(pieces: list[set[str]], bridges: list[set[str]]) -> bool:
-    """Whether shared variables lead from the first piece of a pattern to all the others."""
-    reached = set(pieces[0])
-    for _ in range(len(pieces) + len(bridges)):
+def _crossed(matches: list[Any], scope: Scope, known: set[str]) -> bool:
+    """Whether no shared variable or condition leads from one path of these MATCHes to another."""
+    earlier = {name for name, value in scope.items() if value.kind in ("node", "relationship")}
+    pieces, bridges = [earlier] if earlier else [], [known]
+    for paths, where in (match.children for match in matches):
+        pieces += map(variables, paths.children)
+        bridges += map(variables, _and_parts(where))
+    reached = set(pieces[0]) if pieces else set()
+    for _ in pieces + bridges:
         for names in pieces + bridges:
             reached |= names if names & reached else set()
-    return all(piece & reached for piece in pieces[1:])
+    return not all(piece & reached for piece in pieces[1:])

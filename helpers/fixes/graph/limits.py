@@ -1,4 +1,4 @@
-"""Refusing a query that builds a huge value out of nothing. Neo4j cannot stop in the middle of an expression."""
+"""Refusing a query that builds a huge value out of nothing, because Neo4j cannot stop an expression."""
 
 import re
 from typing import Any
@@ -59,9 +59,9 @@ def _multiplies(step: Any, total: str) -> bool:
     """Whether a turn of reduce() could hold its running total twice, and so double it."""
     for part in step.iter_subtrees():
         uses = len(list(part.scan_values(lambda token: token == total)))
-        repeats = part.data in ("loop", "gather", "subquery", "reduce") or str(
-            part.children[:1]
-        ).lower().count("'replace'")
-        if (uses and repeats) or (uses > 1 and part.data in ("arithmetic", "items", "map", "pick")):
+        kind = part.children[0].lower() if part.data == "function" else part.data
+        if uses > 0 and kind in ("loop", "gather", "subquery", "reduce", "replace"):
+            return True
+        if uses > 1 and kind in ("arithmetic", "items", "map", "pick"):
             return True
     return False

@@ -17,7 +17,7 @@ VERBS = {"=": "is", "<>": "is", "=~": "matches"}
 MAX_TEXTS = 200  # that one query may look for
 SEARCHED = 100_000  # values of a property, for another spelling
 FEW = 30  # values, as a status has, and a customer's name has not
-NO_MATCH = "If the user means something else, say that the data has none."
+NO_MATCH = "Otherwise, say that the data has none."
 
 
 def try_filters(store: Store, guard: Guard) -> list[str]:
@@ -102,18 +102,18 @@ def _explain(store: Store, missed: Filter, text: str, matched: set[str]) -> str:
     if same or (is_name and len(near) == 1):
         raise QueryError(f"{fact} If the user means {near[0]!r}, query again with that. {NO_MATCH}")
     if near and not _is_code(text):
-        advice = "Some have it as a part: to find those, use toLower() and CONTAINS."
+        advice = "Some have it as a part. If the user means those, search with toLower() and CONTAINS."
         raise QueryError(f"{fact} {advice} {NO_MATCH}")
     source = missed.stored[0]
     for other in (Source(label, source.name) for label in schema.nodes if label != source.owner):
         if _is_name(schema, [other]) and not partial and text in _values(store, other):
-            raise QueryError(f"{fact} {text!r} is a {other}: match that label. {NO_MATCH}")
+            raise QueryError(f"{fact} {text!r} is a {other}. If the user means that, match it. {NO_MATCH}")
     if _is_code(text) or (len(values) > FEW and not is_name):
         return fact
     lookup = f"{_every(schema, source)} RETURN DISTINCT n.{source.name}".replace("`", "")
     fact += f" If the data may have another word for the same thing, look with {lookup}."
     if is_name and not partial and operator != "<>":
-        raise QueryError(f"{fact} Otherwise say that the data has none.")
+        raise QueryError(f"{fact} {NO_MATCH}")
     return fact
 
 

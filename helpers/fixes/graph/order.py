@@ -5,7 +5,7 @@ Rows that tie, rows with no ORDER BY, and rows that go into a list are sorted by
 
 from typing import Any
 
-from helpers.fixes.graph.cypher import Edit, around, edited, variables
+from helpers.fixes.graph.cypher import Edit, aggregates, around, edited, variables
 from helpers.fixes.graph.guard import Guard, Scope
 from helpers.fixes.graph.schema import KINDS
 from helpers.fixes.graph.values import properties
@@ -38,51 +38,47 @@ class Settled:
 
     def _union(self, union: Any, gives: str) -> None:
         for query in union.children:
-            is_sorted = listed = False  # by an earlier ORDER BY; by coming from a list
+            order = ""  # why the rows so far are in order: "sorted", "listed" or not at all
             for clause in query.children:
                 if clause.data in ("with", "result"):
-                    self._projection(
-                        clause, is_sorted or listed, gives if clause.data == "result" else "rows"
-                    )
-                    _, order, _, limit = clause.children[0].children
-                    is_sorted = bool(is_sorted or order) and not (limit and limit.children == ["1"])
-                elif clause.data == "call":
-                    is_sorted = is_sorted or any(clause.find_data("order"))
-                else:
-                    if clause.data == "unwind" and not (is_sorted or listed):
-                        scope = self.guard.scopes[clause.meta.start_pos][0]
-                        self._insert(clause.meta.start_pos, self._sort(scope, set(scope)))
-                    listed = clause.data == "unwind"
+                    order = self._projection(clause, order, gives if clause.data == "result" else "rows")
+                elif clause.data == "unwind" and not order:
+                    scope, order = self.guard.scopes[id(clause)][0], "listed"
+                    self._insert(clause.meta.start_pos, self._sort(scope, set(scope)))
+                elif clause.data == "call" and any(clause.find_data("order")):
+                    order = "sorted"
+                elif clause.data != "unwind" and order == "listed":
+                    order = ""
 
-    def _projection(self, clause: Any, in_order: bool, gives: str) -> None:
-        columns, order, skip, limit = clause.children[0].children
-        before, after = self.guard.scopes[columns.meta.start_pos]
+    def _projection(self, clause: Any, order: str, gives: str) -> str:
+        """Settle a WITH or a RETURN whose rows come in `order`, and give the order that they leave in."""
+        columns, order_by, skip, limit = clause.children[0].children
+        before, after = self.guard.scopes[id(columns)]
         names = self._names(columns, gives)
         keys = self._keys({names.get(name, name): value for name, value in after.items()})
-        collected = variables(columns) if gives == "list" and not order else set()
+        collected = variables(columns) if gives == "list" and not order_by else set()
         for call in columns.find_data("function"):
             collected |= variables(call) if call.children[0].lower() == "collect" else set()
-        if not in_order:
+        if not order:
             self._insert(clause.meta.start_pos, self._sort(before, collected))
-        if order:
+        if order == "listed" and aggregates(columns):
+            order = ""
+        if order_by:
             self.chooses = self.chooses or bool(skip or limit or gives != "answer")
-            for key in order.children:
+            for key in order_by.children:
                 self._key(key, names)
             direction = " DESC" if self.backwards else ""
-            self._insert(order.meta.end_pos, "".join(f", {key}{direction}" for key in keys))
-        elif keys and not in_order and (skip or limit or gives == "answer"):
+            self._insert(order_by.meta.end_pos, "".join(f", {key}{direction}" for key in keys))
+        elif keys and not order and (skip or limit or gives == "answer"):
             self._insert(columns.meta.end_pos, f" ORDER BY {', '.join(keys)} ")
-        if (
-            gives == "answer"
-            and len(self.guard.tree.children) == 1
-            and limit
-            and limit.children[0].isdecimal()
-        ):
-            self.limit = int(limit.children[0])  # one row more shows whether it left any out
+        count = limit.children[0] if limit else ""
+        if gives == "answer" and count.isdecimal() and len(self.guard.tree.children) == 1:
+            self.limit = int(count)  # One row more shows whether it left any out.
             self.edits.append((limit.children[0].start_pos, limit.meta.end_pos, str(self.limit + 1)))
+        return "" if count == "1" else "sorted" if order_by else order
 
     def _names(self, columns: Any, gives: str) -> dict[str, str]:
-        """Each column's name by its expression. One that has none gets one, so that rows can be sorted by it."""
+        """Each column's name by its expression. One that has none gets one, to sort rows by."""
         names = {}
         for place, column in enumerate(columns.children):
             if column == "*" or column.children[0].data == "variable":
@@ -110,7 +106,7 @@ class Settled:
         """[(a)-->(b) | b.name] cannot be sorted, but the same as a subquery can."""
         path, where, item = tree.children
         bar = self.guard.code.rindex("|", 0, item.meta.start_pos)
-        sort = self._sort(self.guard.scopes[tree.meta.start_pos][1], variables(item))
+        sort = self._sort(self.guard.scopes[id(tree)][1], variables(item))
         self.edits.append((tree.meta.start_pos, path.meta.start_pos, "COLLECT { MATCH "))
         self.edits.append((bar, bar + 1, f" {sort} RETURN "))
         self.edits.append((tree.meta.end_pos - 1, tree.meta.end_pos, " }"))

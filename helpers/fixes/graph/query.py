@@ -25,7 +25,7 @@ def guarded_query(store: Store, cypher: str) -> dict[str, Any]:
 
 
 def check_values(store: Store, cypher: str) -> list[str]:
-    """Raise QueryError if the query looks for a text that the data spells otherwise. Gives notes on true misses."""
+    """Raises QueryError for a text that the data spells otherwise, and gives a note on each true miss."""
     return try_filters(store, Guard(store.schema, cypher))
 
 
@@ -83,7 +83,7 @@ def _rows(store: Store, query: Settled) -> list[dict[str, Any]]:
 
 
 def tidy(value: Any) -> Any:
-    """As JSON can hold it, and floats without the noise in their last digits that the order of adding makes."""
+    """As JSON can hold it, and floats without the noise that the order of adding makes."""
     if isinstance(value, float):
         if not math.isfinite(value):
             return str(value)

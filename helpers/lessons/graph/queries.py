@@ -5,23 +5,20 @@ import math
 import sqlite3
 from collections.abc import Callable
 from contextlib import closing
-from itertools import product
 from typing import Any
 
 import yaml
 
 from helpers.fixes.graph import QueryError, Store, guarded_query
-from helpers.fixes.graph.embedded import EmbeddedStore
 from helpers.paths import DATA
 from helpers.progress import progress
-from helpers.travel.graph import hotel_graph
 from helpers.travel.hotels import sample_hotels
 
 Rows = list[list[Any]]
 RIGHT, ERROR, WRONG = "right answer", "error", "silent wrong answer"
 
 
-def read_queries(name: str) -> list[dict[str, str]]:
+def read_queries(name: str) -> Any:
     return yaml.safe_load((DATA / "cypher" / f"{name}.yaml").read_text(encoding="utf-8"))
 
 
@@ -44,6 +41,10 @@ def guarded(store: Store) -> Callable[[str], Rows]:
     return lambda cypher: [list(row.values()) for row in guarded_query(store, cypher)["rows"]]
 
 
+def unchecked(store: Store) -> Callable[[str], Rows]:
+    return lambda cypher: [list(row.values()) for row in store.run(cypher)]
+
+
 def outcome(run: Callable[[str], Rows], query: dict[str, str]) -> str:
     """A faulty query has no SQL: it has no right answer, and any rows for it mislead."""
     try:
@@ -58,17 +59,25 @@ def outcome(run: Callable[[str], Rows], query: dict[str, str]) -> str:
     return RIGHT if _same(rows, truth) else WRONG
 
 
+def in_any_order(rows: Rows, digits: int = 4) -> Rows:
+    """Rows as they can be compared with a truth that is rounded, and has its rows and lists in any order."""
+
+    def cell(value: Any) -> Any:
+        if isinstance(value, list):
+            return sorted(map(cell, value), key=lambda item: json.dumps(item, sort_keys=True))
+        return round(float(value), digits) + 0.0 if isinstance(value, int | float) else value
+
+    return sorted(([cell(value) for value in row] for row in rows), key=str)
+
+
 def score_guard(store: Store) -> list[dict[str, Any]]:
-    """What becomes of each set of queries: sent straight to a Ladybug of their own, and through the guard."""
-    bare = EmbeddedStore(hotel_graph(sample_hotels()))
+    """What becomes of each set of queries: sent to the store with no checks, and through the guard."""
     rows = []
-    for name, (route, run) in product(
-        ("faulty", "valid"), {"bare Ladybug": bare.run, "guard": guarded(store)}.items()
-    ):
-        found = [outcome(run, query) for query in progress(read_queries(name), "Querying")]
-        counts = {kind: found.count(kind) for kind in (RIGHT, ERROR, WRONG)}
-        rows.append({"queries": f"{len(found)} {name}", "sent to": route} | counts)
-    bare.close()
+    for name in ("faulty", "valid"):
+        for route, run in {"no checks": unchecked(store), "guard": guarded(store)}.items():
+            found = [outcome(run, query) for query in progress(read_queries(name), "Querying")]
+            counts = {kind: found.count(kind) for kind in (RIGHT, ERROR, WRONG)}
+            rows.append({"queries": f"{len(found)} {name}", "sent to": route} | counts)
     return rows
 
 

@@ -50,7 +50,7 @@ def test_a_bundle_is_for_arm_and_holds_nothing_heavy_or_private(zips, bundle):
     assert {name.split(".cpython-")[1][:3] for name in native if ".cpython-" in name} == {"313"}
     top = {name.split("/")[0] for name in names}
     assert {"strands", "helpers", "data"} <= top and ("main.py" in top) == (bundle is RUNTIME)
-    assert not top & {"torch", "faiss", "sklearn", "ladybug", "aws_cdk", "bin"}
+    assert not top & {"torch", "faiss", "sklearn", "arcadedb_embedded", "jpype", "aws_cdk", "bin"}
     assert not [name for name in names if name.endswith((".pyc", ".env"))]
 
 

@@ -1,28 +1,22 @@
 """Seeding, and the graph that the Lambda function then reaches through its secret."""
 
-import subprocess
-import sys
-
 import pytest
 from werkzeug import Response
 
 from deploy import seed
 from helpers.errors import CourseError
-from helpers.paths import ROOT
+from helpers.fixes.graph.store import NEO4J_SETTINGS
 from helpers.travel.hotels import sample_hotels
-from tests.ports import free_port
 from tests.services.aws.support import served
+from tests.services.neo4j_server import running_neo4j
 
 COUNT = "MATCH (h:Hotel) RETURN count(h) AS hotels"
 
 
 @pytest.fixture
-def bolt_uri(tmp_path):
-    port = str(free_port())
-    command = [sys.executable, ROOT / "tests/services/graph_bolt_server.py", tmp_path, port, str(free_port())]
-    with subprocess.Popen(command, cwd=tmp_path, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
-        assert b"ready\n" in server.stdout
-        yield f"bolt://127.0.0.1:{port}"
+def login():
+    with running_neo4j() as found:
+        yield found
 
 
 @pytest.fixture
@@ -50,17 +44,17 @@ def test_seeding_again_keeps_an_edit_and_a_local_graph_is_refused(deployed, tabl
     assert tables["Rules"].get_item(Key=edited)["Item"]["max"] == 4
 
 
-def test_the_graph_answers_once_it_is_seeded(moto, stack, call, bolt_uri, monkeypatch, caplog):
+def test_the_graph_answers_once_it_is_seeded(moto, stack, call, login, monkeypatch, caplog):
     secrets = moto.client("secretsmanager")
     secrets.create_secret(Name="aura", SecretString=stack.one("SecretsManager::Secret")["SecretString"])
     assert "did not run" in call("query_graph", cypher=COUNT).output and "deploy.seed" in caplog.text
 
     with monkeypatch.context() as settings:
-        for name, value in {"URI": bolt_uri, "USERNAME": "root", "PASSWORD": "test-password"}.items():
-            settings.setenv(f"NEO4J_{name}", value)
+        for name, value in zip(NEO4J_SETTINGS, login, strict=True):
+            settings.setenv(name, value)
         seed.seed_graph(secrets, "aura")
     assert call("query_graph", cypher=COUNT).data["rows"] == [{"hotels": len(sample_hotels())}]
     misspelt = "MATCH (a:Amenity {name: 'pool'}) RETURN count(a)"
     assert "Swimming Pool" in call("query_graph", cypher=misspelt).output
     assert not call("query_graph", cypher="MATCH (h:Hotel) DETACH DELETE h").ok
-    assert "test-password" not in caplog.text
+    assert login[2] not in caplog.text
