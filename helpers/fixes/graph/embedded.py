@@ -70,7 +70,7 @@ class Engine:
         if seconds:
             timer.start()
         try:
-            pickle.dump(request, self.process.stdin)
+            pickle.dump(pickle.dumps(request), self.process.stdin)
             self.process.stdin.flush()
             return pickle.load(self.process.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):

@@ -5,29 +5,44 @@ A message never lists what else the data holds: that may be other people's, and 
 """
 
 import re
+import time
 import unicodedata
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from helpers.fixes.graph.guard import Filter, Guard
+from helpers.fixes.graph.expressions import Filter
+from helpers.fixes.graph.guard import Guard
 from helpers.fixes.graph.schema import QueryError, Schema
-from helpers.fixes.graph.store import Store
+from helpers.fixes.graph.store import SECONDS, Store
 from helpers.fixes.graph.values import Source
 
 VERBS = {"=": "is", "<>": "is", "=~": "matches"}
-MAX_TEXTS = 200  # that one query may look for
 SEARCHED = 100_000  # values of a property, for another spelling
+MAX_PLACES = 50  # properties that one text is looked for in
 FEW = 30  # values, as a status has, and a customer's name has not
 NO_MATCH = "Otherwise, say that the data has none."
 
 
 def try_filters(store: Store, guard: Guard) -> list[str]:
-    tests = [(f, text) for f in dict.fromkeys(guard.filters) for text in _texts(store, guard, f) if text]
-    if len(tests) > MAX_TEXTS:
-        raise QueryError(f"A query can look for {MAX_TEXTS} texts at most.")
-    missed = [test for test in tests if not _found(store, guard, [test])]
-    matched = {_spelling(test[1]) for test in tests if test not in missed}
-    notes = [_explain(store, found, text, matched) for found, text in missed[:10]]
-    for filters in guard.together:
+    """A note for each true miss."""
+    missed, matched, notes = [], set(), []
+    deadline = time.monotonic() + 4 * SECONDS
+
+    def in_time(items: Iterable[Any]) -> Iterator[Any]:
+        for item in items:
+            if time.monotonic() > deadline:
+                raise QueryError("Checking the query's texts took too long. Look for fewer.")
+            yield item
+
+    for found in in_time(dict.fromkeys(guard.filters)):
+        for text in in_time(filter(None, _texts(store, guard, found))):
+            if _found(store, guard, [(found, text)]):
+                matched.add(_spelling(text))
+            else:
+                missed.append((found, text))
+    for found, text in in_time(missed):
+        notes.append(_explain(store, found, text, matched))
+    for filters in in_time(guard.together):
         both = [(f, guard.texts[f.wanted.name]) for f in filters if f.operator != "<>" and not f.wanted.steps]
         exact = all(f.operator == "=" or _is_name(store.schema, f.stored) for f, _ in both)
         if len(both) > 1 and exact and not missed and not _found(store, guard, both):
@@ -61,6 +76,8 @@ def _choices(pattern: str) -> list[str]:
 
 def _found(store: Store, guard: Guard, tests: list[tuple[Filter, str]]) -> bool:
     """Whether one stored value passes all of these tests."""
+    if len(tests[0][0].stored) > MAX_PLACES:
+        raise QueryError("The query looks for a text in too many places. Give each node a label.")
     parameters = guard.texts | {f"wanted{number}": text for number, (_, text) in enumerate(tests)}
     for sources in zip(*(found.stored for found, _ in tests), strict=False):
         cypher = _every(store.schema, sources[0])

@@ -6,7 +6,8 @@ Rows that tie, rows with no ORDER BY, and rows that go into a list are sorted by
 from typing import Any
 
 from helpers.fixes.graph.cypher import Edit, aggregates, around, edited, variables
-from helpers.fixes.graph.guard import Guard, Scope
+from helpers.fixes.graph.expressions import Scope
+from helpers.fixes.graph.guard import Guard
 from helpers.fixes.graph.schema import KINDS
 from helpers.fixes.graph.values import properties
 

@@ -87,7 +87,7 @@ def tidy(value: Any) -> Any:
     if isinstance(value, float):
         if not math.isfinite(value):
             return str(value)
-        value = float(f"{value:.12g}")
+        value = float(f"{value:.12g}") if abs(value) < 1e10 else round(value, 2)
         return int(value) if value.is_integer() and abs(value) < 1e12 else value  # engines differ on 4 or 4.0
     if isinstance(value, date):
         return value.isoformat()

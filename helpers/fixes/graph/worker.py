@@ -139,8 +139,9 @@ def main() -> None:
     actions: dict[str, Any] = {"load": load, "query": query, "drop": drop}
     while True:
         replies.flush()
-        action, *arguments = requests.get()
+        request = requests.get()
         try:
+            action, *arguments = pickle.loads(request)
             reply = None, actions[action](*arguments)
         except Exception as error:
             reply = re.sub(r"^[\w.]+Exception: ", "", str(error))[:300] or type(error).__name__, None
