@@ -159,10 +159,9 @@ def _evidence(link: Link, telling: bool) -> int:
 
 def _weight(entity: Entity, key: str) -> tuple[Any, ...]:
     """Of two tables with one key, such as products and stock, the lighter one refers to the other."""
-    owns_key = _squash(key).startswith(_squash(entity.noun))
     has_names = any(name.endswith(("name", "title")) for name in entity.columns)
     references = sum(name.endswith("_id") and name not in entity.keys for name in entity.columns)
-    return owns_key, has_names, -references, len(entity.table.places), entity.table.name
+    return entity.owns(key), has_names, -references, len(entity.table.places), entity.table.name
 
 
 def _is_hierarchy(link: Link) -> bool:
