@@ -161,6 +161,7 @@ def test_a_value_that_nobody_has_is_a_zero_and_shows_nobody_else(open_graph):
         "toLower(c.email) = 'danakim@example.org'",
         "c.email ENDS WITH '@example.com'",
         "c.name = 'Dana Kin'",
+        "c.name = 'Omar Haddads'",
         "o.month = '2030-01'",
         "o.month STARTS WITH '2030'",
         "o.status IN ['refunded', 'lost']",
@@ -168,7 +169,7 @@ def test_a_value_that_nobody_has_is_a_zero_and_shows_nobody_else(open_graph):
     ):
         result = guarded_query(store, f"MATCH (o:Order)-[:BY]->(c) WHERE {condition} RETURN count(o) AS n")
         assert result["rows"] == [{"n": 0}] and result["note"].startswith("No ")
-        assert not re.search("dana.kim|omar|2029|shipped", result["note"], re.IGNORECASE)
+        assert not re.search(r"dana.kim|haddad\b|2029|shipped", result["note"], re.IGNORECASE)
 
 
 def test_a_value_that_is_spelt_otherwise_is_never_a_zero(open_graph):
@@ -177,7 +178,7 @@ def test_a_value_that_is_spelt_otherwise_is_never_a_zero(open_graph):
         "o.status = 'on_hold'": "'On Hold'",
         "o.status <> 'Shipped'": "'shipped'",
         "c.email = 'Dana.Kim@example.org'": "'dana.kim@example.org'",
-        "'early birds' IN c.tags": "'Early Bird'",
+        "'early-bird' IN c.tags": "'Early Bird'",
         "'bird' IN c.tags": "CONTAINS",
         "c.name = 'Haddad'": "CONTAINS",
     }.items():

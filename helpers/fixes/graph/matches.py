@@ -8,6 +8,7 @@ import re
 import time
 import unicodedata
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Any
 
 from helpers.fixes.graph.expressions import Filter
@@ -37,7 +38,7 @@ def try_filters(store: Store, guard: Guard) -> list[str]:
     for found in in_time(dict.fromkeys(guard.filters)):
         for text in in_time(filter(None, _texts(store, guard, found))):
             if _found(store, guard, [(found, text)]):
-                matched.add(_spelling(text))
+                matched.add(text)
             else:
                 missed.append((found, text))
     for found, text in in_time(missed):
@@ -107,14 +108,15 @@ def _explain(store: Store, missed: Filter, text: str, matched: set[str]) -> str:
     schema, operator = store.schema, missed.operator
     where = " or ".join(sorted(set(map(str, missed.stored))))
     fact = f"No {where} {VERBS.get(operator, operator.lower())} {text[:80]!r}."
-    partial = operator not in VERBS or (operator == "=~" and ".*" in text)
-    wanted = _spelling(re.sub(r"\(\?i\)|\.\*|[$^]", "", text) if operator == "=~" else text)
-    values = sorted({value for source in missed.stored for value in _values(store, source)})
-    spellings = {value: _spelling(value) for value in values}
-    same = [value for value in values if spellings[value].replace(" ", "") == wanted.replace(" ", "")]
+    searching = operator not in VERBS or (operator == "=~" and ".*" in text)
     is_name = _is_name(schema, missed.stored) and not _is_code(text)
+    spell = partial(_spelling, singular=is_name or " " not in text)  # Ana Roberts is not Ana Robert.
+    wanted = spell(re.sub(r"\(\?i\)|\.\*|[$^]", "", text) if operator == "=~" else text)
+    values = sorted({value for source in missed.stored for value in _values(store, source)})
+    spellings = {value: spell(value) for value in values}
+    same = [value for value in values if spellings[value].replace(" ", "") == wanted.replace(" ", "")]
     near = same or [v for v in values if wanted in spellings[v] or (is_name and spellings[v] in wanted)]
-    if not wanted.strip() or (near and all(spellings[value] in matched for value in near)):
+    if not wanted.strip() or (near and all(spellings[value] in map(spell, matched) for value in near)):
         return fact  # the query asks for the right spelling too
     if same or (is_name and len(near) == 1):
         raise QueryError(f"{fact} If the user means {near[0]!r}, query again with that. {NO_MATCH}")
@@ -123,13 +125,13 @@ def _explain(store: Store, missed: Filter, text: str, matched: set[str]) -> str:
         raise QueryError(f"{fact} {advice} {NO_MATCH}")
     source = missed.stored[0]
     for other in (Source(label, source.name) for label in schema.nodes if label != source.owner):
-        if _is_name(schema, [other]) and not partial and text in _values(store, other):
+        if _is_name(schema, [other]) and not searching and text in _values(store, other):
             raise QueryError(f"{fact} {text!r} is a {other}. If the user means that, match it. {NO_MATCH}")
     if _is_code(text) or (len(values) > FEW and not is_name):
         return fact
     lookup = f"{_every(schema, source)} RETURN DISTINCT n.{source.name}".replace("`", "")
     fact += f" If the data may have another word for the same thing, look with {lookup}."
-    if is_name and not partial and operator != "<>":
+    if is_name and not searching and operator != "<>":
         raise QueryError(f"{fact} {NO_MATCH}")
     return fact
 
@@ -153,10 +155,10 @@ def _is_code(text: str) -> bool:
     return bool(re.search(r"[\d@]", text))
 
 
-def _spelling(text: str) -> str:
-    """Its words with a space on each side, and without case, accents, a plural's s or a leading article."""
+def _spelling(text: str, singular: bool) -> str:
+    """Its words with a space on each side, and without case, accents or a leading article."""
     if _is_code(text):
         return f" {text.casefold().strip()} "
     bare = "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
-    words = [word.removesuffix("s") for word in re.findall(r"[^\W_]+", bare.removeprefix("the "))]
-    return f" {' '.join(words)} "
+    words = re.findall(r"[^\W_]+", bare.removeprefix("the "))
+    return "".join(f" {word.removesuffix('s') if singular else word}" for word in words) + " "

@@ -65,7 +65,8 @@ def in_any_order(rows: Rows, digits: int = 4) -> Rows:
     def cell(value: Any) -> Any:
         if isinstance(value, list):
             return sorted(map(cell, value), key=lambda item: json.dumps(item, sort_keys=True))
-        return round(float(value), digits) + 0.0 if isinstance(value, int | float) else value
+        # The nudge rounds a half up, as Cypher does.
+        return round(value + 1e-9, digits) if isinstance(value, int | float) else value
 
     return sorted(([cell(value) for value in row] for row in rows), key=str)
 
