@@ -35,6 +35,7 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 60
     services:
+      # The image in docker-compose.yml. Without NEO4J_TEST_URI, the tests start a Neo4j from Maven Central.
       neo4j:
         image: neo4j:5.26-community
         ports:

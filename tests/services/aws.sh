@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Runs the deployment's tests, with no AWS account and no Docker. The CDK needs Node.js.
+# Neo4j stands for Aura, and needs Java and Maven.
 # They get an environment of their own, so that the lessons never depend on an AWS package.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
