@@ -47,7 +47,7 @@ def main() -> None:
     print(seed_rules(session.resource("dynamodb").Table(outputs["RulesTable"])))
     if not (setting("NEO4J_URI") or "").startswith("neo4j+s://"):  # never the server on this machine
         raise CourseError(
-            "The graph was not loaded, and query_graph will fail. Set NEO4J_URI to an address that starts "
+            "The graph was not loaded, and query_records will fail. Set NEO4J_URI to an address that starts "
             "with neo4j+s://, and NEO4J_USERNAME and NEO4J_PASSWORD, then run this again."
         )
     print(seed_graph(session.client("secretsmanager"), outputs["GraphSecret"]))

@@ -19,7 +19,7 @@ from helpers.travel.world import World
 
 
 def travel_fixes(world: World, approve: Approver | None = None, swarm: bool = False) -> dict[str, Plugin]:
-    """Four of the fixes, for one conversation. The fifth, GraphRAG, is the `query_graph` tool.
+    """Four of the fixes, for one conversation. The fifth, GraphRAG, is the `query_records` tool.
 
     Keep the order. Selection chooses among the tools that are there before other plugins add theirs, and
     steering's notice, which code writes, goes on after validation has checked the model's words.

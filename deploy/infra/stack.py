@@ -193,5 +193,6 @@ def _schema(schema: dict[str, Any]) -> agentcore.SchemaDefinition:
         type=agentcore.SchemaDefinitionType.of(schema["type"]),
         description=schema.get("description"),
         properties={name: _schema(field) for name, field in schema.get("properties", {}).items()} or None,
+        items=_schema(schema["items"]) if "items" in schema else None,
         required=schema.get("required"),
     )

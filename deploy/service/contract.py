@@ -54,4 +54,6 @@ def _supported(schema: dict[str, Any]) -> dict[str, Any]:
     kept: dict[str, Any] = {key: schema[key] for key in ("type", "description", "required") if key in schema}
     if "properties" in schema:
         kept["properties"] = {name: _supported(field) for name, field in schema["properties"].items()}
+    if "items" in schema:
+        kept["items"] = _supported(schema["items"])
     return kept

@@ -77,8 +77,12 @@ def _steps(turns: Sequence[Turn]) -> list[tuple[str, str]]:
         steps.append(("User:", turn.request))
         for call in turn.calls:
             output = call.output if call.ok else call.output.removeprefix("Error: ")
+            steps.append(("Call:", _signature(call)))
+            if isinstance(data := call.data, dict) and set(data) == {"cypher", "answer"}:  # a typed query
+                steps.append(("→ Cypher:", str(data["cypher"])))
+                output = str(data["answer"])
             output = output if len(output) <= LONGEST_OUTPUT else output[:LONGEST_OUTPUT] + "…"
-            steps += [("Call:", _signature(call)), ("→ result:" if call.ok else "→ error:", output)]
+            steps.append(("→ result:" if call.ok else "→ error:", output))
         steps.append(("Agent:", turn.reply))
     return steps
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from threading import Lock
 from typing import Any
 
@@ -10,7 +10,7 @@ from strands.tools.decorator import DecoratedFunctionTool
 
 from helpers.fixes.graph import Graph, Schema, Store, open_store
 from helpers.fixes.graph.store import NEO4J_SETTINGS
-from helpers.fixes.graph.tool import lazy_graph_tool
+from helpers.fixes.graph.tool import lazy_typed_tool
 from helpers.settings import setting
 from helpers.travel.hotels import Hotel, sample_hotels
 
@@ -87,5 +87,16 @@ def _open_for(settings: tuple[str | None, ...]) -> Store:
 
 
 def hotel_graph_tool(store: Callable[[], Store] = sample_store) -> DecoratedFunctionTool:
-    """`query_graph`. It asks for the store at each query, so making the tool opens nothing."""
-    return lazy_graph_tool(SCHEMA, store, "hotels")
+    """`query_records`. It asks for the store at each query, so making the tool opens nothing."""
+    return lazy_typed_tool(SCHEMA, store, "hotels", _shown_values())
+
+
+@cache
+def _shown_values() -> dict[str, list[str]]:
+    """With these in front of it, a model writes Gym for "fitness centre" and United States for "USA"."""
+    hotels = sample_hotels()
+    return {
+        "Country.name": sorted({hotel.country for hotel in hotels}),
+        "Amenity.name": sorted({amenity for hotel in hotels for amenity in hotel.amenities}),
+        "Room.type": sorted({room.type for hotel in hotels for room in hotel.rooms}),
+    }

@@ -32,7 +32,7 @@ LOOKUPS = """
     get_booking search_flights get_flight_prices get_flight_details get_flight_status
     check_flight_availability get_weather get_weather_forecast convert_currency get_exchange_rate
     get_visa_requirements search_restaurants search_attractions search_car_rentals get_local_time
-    find_tools query_graph
+    find_tools query_records
 """
 
 

@@ -96,7 +96,7 @@ def test_each_line_is_answered_as_it_comes():
         *(book(15), "I made two bookings."),
         [change("process_payment", amount=2400), change("process_payment", 1002, amount=1440)],
         *([CONFIRMED, change("confirm_booking", 1002)], "Both are confirmed."),
-        *(Use("query_graph", {"cypher": "MATCH (h:Hotel) RETURN count(h)"}), "Here it is."),
+        *(Use("query_records", {"compute": "count", "of": "Hotel"}), "Here it is."),
     )
     with ExitStack() as running:
         server = running.enter_context(ModelServer(answers))
@@ -115,7 +115,7 @@ def test_each_line_is_answered_as_it_comes():
     assert set(booked["calls"][0]) == {"tool", "input", "status", "output"}
     assert set(booked["bookings"][0]) == {"id", "hotel", "guest_name", "guests", "total", "status"}
     assert [booking["status"] for booking in confirmed["bookings"]] == ["confirmed"] * 2
-    assert counted["calls"][-1]["tool"] == "query_graph" and counted["calls"][-1]["status"] == "success"
+    assert counted["calls"][-1]["tool"] == "query_records" and counted["calls"][-1]["status"] == "success"
     assert blank["calls"] == long["calls"] == [] and "limit" in long["reply"]
 
 
@@ -210,7 +210,7 @@ def test_a_booking_is_usable_after_sixty_turns(untouched, sent):
         BOOKED,
         (request(15), book(15), "I made two bookings."),
         ("Please reserve the Grand Hotel for Ana Silva, 2 people, February 1 to 4", *BOOKED[1:]),
-        ("How many hotels are in Paris?", Use("query_graph", {"cypher": "RETURN 1 AS n"}), "Here it is."),
+        ("How many hotels are in Paris?", Use("query_records", {"compute": "count", "of": "Hotel"}), "Here it is."),
     ],
 )
 def test_an_ordinary_request_carries_an_eighth_of_the_schemas(untouched, sent, turn):

@@ -1,23 +1,28 @@
-"""GraphRAG: the model writes a query, and the database computes the answer over all the data.
+"""GraphRAG: the model asks a question of a graph, and the database computes the answer over all the data.
 
-To learn how it works, read three short files:
+To learn how it works, start with tool.py, which gives the model one of two tools:
 
-1. tool.py gives the model the schema and one tool.
-2. query.py runs a query, and says what the answer leaves out.
-3. matches.py is the cure for the silent zero: 'pool' comes back with 'Swimming Pool'.
+1. typed/ lets the model fill in a small form, and writes the Cypher itself.
+2. query.py runs the model's own Cypher, and says what the answer leaves out.
 
 The rest is there for when you need it:
 
-- schema.py holds a graph as plain data, and extract.py builds one from texts.
-- store.py picks the database: ladybug.py (with its process, worker.py) or neo4j.py.
-- cypher/ is the guard, a small compiler from a model's Cypher to a read-only query for either database.
+- schema.py holds a graph as plain data. tables/ builds one from tables, and extract.py from texts.
+- store.py picks the database: embedded.py (with its process, worker.py) or neo4j.py.
+- A model's Cypher passes cypher.py (it only reads), limits.py (it is small), guard.py with expressions.py
+  and values.py (it fits the schema), matches.py (its texts exist) and order.py (its answer repeats).
 """
+
+from typing import TYPE_CHECKING, Any
 
 from helpers.fixes.graph.query import check_values, guarded_query, run_query
 from helpers.fixes.graph.schema import Graph, QueryError, Schema
 from helpers.fixes.graph.store import Store, open_store
 from helpers.fixes.graph.tool import graph_tool, typed_tool
 from helpers.fixes.graph.typed import typed_query
+
+if TYPE_CHECKING:
+    from helpers.fixes.graph.tables import read_tables
 
 __all__ = [
     "Graph",
@@ -28,7 +33,17 @@ __all__ = [
     "graph_tool",
     "guarded_query",
     "open_store",
+    "read_tables",
     "run_query",
     "typed_query",
     "typed_tool",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """Reading tables needs libraries that a program which only queries, such as the Lambda, does not have."""
+    if name != "read_tables":
+        raise AttributeError(name)
+    from helpers.fixes.graph.tables import read_tables
+
+    return read_tables

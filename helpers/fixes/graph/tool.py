@@ -1,32 +1,120 @@
-"""The graph as a Strands tool."""
+"""The graph as a Strands tool, in two forms: a typed query that any model can fill in, and Cypher."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from strands import tool
 from strands.tools.decorator import DecoratedFunctionTool
 
+from helpers.errors import CourseError
 from helpers.fixes.graph.query import guarded_query
-from helpers.fixes.graph.schema import Schema
+from helpers.fixes.graph.schema import QueryError, Schema
 from helpers.fixes.graph.store import Store
+from helpers.fixes.graph.typed import COMPUTES, typed_query
+from helpers.fixes.graph.typed.fields import all_fields, find_field, has_detour
+from helpers.fixes.graph.typed.filters import stored_values
+
+MOST_SHOWN = 50  # values of one field
+HINTS = {
+    "integer": "number",
+    "float": "number",
+    "boolean": "true or false",
+    "date": "date",
+    "datetime": "date",
+}
+
+# A small model learns the form from examples. They are about other data, so it has no value to copy.
+EXAMPLES = (
+    "Examples from another database: "
+    "How many Oslo shops sell a bike for under $90? compute=count, of=Shop, "
+    "where=['Town.name = Oslo', 'Item.kind = Bike', 'Item.cost < 90']. "
+    "Off to Bergen with a flat tyre. Which shops fix bikes and hire them out? compute=list, of=Shop, "
+    "where=['Town.name = Bergen', 'Service.name = Repair', 'Service.name = Rental']. "
+    "Best-reviewed shops in Norway with rentals? compute=highest, of=Shop.score, "
+    "where=['Nation.name = Norway', 'Service.name = Rental']. "
+    "Where is the cheapest bike? Name them all. compute=lowest, of=Item.cost, where=['Item.kind = Bike']. "
+    "Shops in Norway, by town? compute=count, of=Shop, where=['Nation.name = Norway'], group_by=Town.name. "
+    "Which town has the most shops? compute=count, of=Shop, where=[], group_by=Town.name."
+)
+# Fields are not an enum, which would force a question about something else onto one of them.
+FORM = {
+    "type": "object",
+    "properties": {
+        "compute": {
+            "type": "string",
+            "enum": list(COMPUTES),
+            "description": "For the best, top or dearest use highest. For the worst or cheapest use lowest.",
+        },
+        "of": {
+            "type": "string",
+            "description": "The kind of thing to count or list, or else a number field.",
+        },
+        "where": {
+            "type": "array",
+            "items": {"type": "string"},
+            "description": "Every condition in the question: field, then = != < <= > >= or contains, then value.",
+        },
+        "group_by": {
+            "type": "string",
+            "description": "A field, if the question says by, per, each, or which has the most.",
+        },
+    },
+    "required": ["compute", "of", "where"],
+}
+
+
+def typed_tool(store: Store, subject: str = "records", show: Sequence[str] = ()) -> DecoratedFunctionTool:
+    """The tool `query_records`. The model is told the values of the fields in `show`, and of no others."""
+    shown = {}
+    for name in [show] if isinstance(show, str) else show:
+        try:
+            field = find_field(store.schema, name)
+        except QueryError as error:
+            raise CourseError(str(error)) from None
+        if field.kind not in ("text", "list") or len(values := stored_values(store, field)) > MOST_SHOWN:
+            raise CourseError(f"To be shown, {field} must be a text with at most {MOST_SHOWN} values.")
+        shown[str(field)] = values
+    return lazy_typed_tool(store.schema, lambda: store, subject, shown)
+
+
+def lazy_typed_tool(
+    schema: Schema, store: Callable[[], Store], subject: str, shown: Mapping[str, Sequence[str]]
+) -> DecoratedFunctionTool:
+    """The same, for a store that should not be opened until a query needs it."""
+    fields = []
+    for field in all_fields(schema):
+        values = ", ".join(map(str, shown.get(str(field), ())))
+        hint = f"must be one of: {values}" if values else HINTS.get(field.kind)
+        fields.append(f"{field} ({hint})" if hint else str(field))
+    description = f"Count, list, average, sum or rank {subject}, over all the data. "
+    description += f"Fields: {'; '.join(fields)}."
+    if choices := [link for link in schema.relationships if has_detour(schema, link)]:
+        links = "; ".join(" ".join(link) for link in choices)
+        description += (
+            f" To follow one of these relationships, write a field as 'Label.field via TYPE': {links}."
+        )
+
+    @tool(description=f"{description} {EXAMPLES}", inputSchema={"json": FORM})
+    def query_records(
+        compute: str, of: str, where: list[str] | None = None, group_by: str | None = None
+    ) -> dict[str, str]:
+        result = typed_query(store(), compute, of, where or [], group_by, shown=list(shown))
+        return {"cypher": result.cypher, "answer": result.answer}
+
+    return query_records
 
 
 def graph_tool(store: Store, subject: str = "records") -> DecoratedFunctionTool:
     """The tool `query_graph(cypher)`. Its description holds the schema, and the data's `subject`."""
-    return lazy_graph_tool(store.schema, lambda: store, subject)
-
-
-def lazy_graph_tool(schema: Schema, store: Callable[[], Store], subject: str) -> DecoratedFunctionTool:
-    """The same, for a store that should not be opened until a query needs it."""
     purpose = f"Count, average, rank or compare across all {subject} with a read-only Cypher query."
 
-    @tool(description=f"{purpose} Graph: {schema}")
+    @tool(description=f"{purpose} Graph: {store.schema}")
     def query_graph(cypher: str) -> dict[str, Any]:
         """Run a model's query.
 
         Args:
             cypher: One Cypher query.
         """
-        return guarded_query(store(), cypher)
+        return guarded_query(store, cypher)
 
     return query_graph

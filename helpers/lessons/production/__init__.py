@@ -29,7 +29,7 @@ def without(fix: str, model: Model, world: World) -> Agent:
     if fix == "GraphRAG":  # FAQ search takes the graph's place, with its examples and its permission.
         tools = _tools_without_the_graph(world)
         examples = tool_examples()
-        examples["search_faqs"] = examples.pop("query_graph")
+        examples["search_faqs"] = examples.pop("query_records")
         plugins["tool selection"] = ToolSelection(examples, goes_with=GOES_WITH)
         plugins["guardrails"] = Guard(travel_policy(world) | {"search_faqs": READ_ONLY})
     else:
@@ -38,7 +38,7 @@ def without(fix: str, model: Model, world: World) -> Agent:
 
 
 def _tools_without_the_graph(world: World) -> list:
-    return [*(tool for tool in travel_tools(world) if tool.tool_name != "query_graph"), search_tool()]
+    return [*(tool for tool in travel_tools(world) if tool.tool_name != "query_records"), search_tool()]
 
 
 ARMS: dict[str, Arm] = {"no fixes": no_fixes, "all five": assistant}

@@ -26,7 +26,7 @@ def travel_tools(world: World, *names: str) -> list[DecoratedFunctionTool]:
         for group in (HotelTools, BookingTools, FlightTools, DestinationTools)
         for name, member in vars(group).items()
         if isinstance(member, DecoratedFunctionTool)
-    } | {"query_graph": hotel_graph_tool()}
+    } | {"query_records": hotel_graph_tool()}
     return [tools[name] for name in names or tools]
 
 

@@ -10,7 +10,7 @@ from helpers.travel.hotels import sample_hotels
 from tests.services.aws.support import served
 from tests.services.neo4j_server import running_neo4j
 
-COUNT = "MATCH (h:Hotel) RETURN count(h) AS hotels"
+COUNT = {"compute": "count", "of": "Hotel", "where": []}
 
 
 @pytest.fixture
@@ -47,14 +47,16 @@ def test_seeding_again_keeps_an_edit_and_a_local_graph_is_refused(deployed, tabl
 def test_the_graph_answers_once_it_is_seeded(moto, stack, call, login, monkeypatch, caplog):
     secrets = moto.client("secretsmanager")
     secrets.create_secret(Name="aura", SecretString=stack.one("SecretsManager::Secret")["SecretString"])
-    assert "did not run" in call("query_graph", cypher=COUNT).output and "deploy.seed" in caplog.text
+    assert "did not run" in call("query_records", **COUNT).output and "deploy.seed" in caplog.text
 
     with monkeypatch.context() as settings:
         for name, value in zip(NEO4J_SETTINGS, login, strict=True):
             settings.setenv(name, value)
         seed.seed_graph(secrets, "aura")
-    assert call("query_graph", cypher=COUNT).data["rows"] == [{"hotels": len(sample_hotels())}]
-    misspelt = "MATCH (a:Amenity {name: 'pool'}) RETURN count(a)"
-    assert "Swimming Pool" in call("query_graph", cypher=misspelt).output
-    assert not call("query_graph", cypher="MATCH (h:Hotel) DETACH DELETE h").ok
+    hotels = sample_hotels()
+    assert str(len(hotels)) in call("query_records", **COUNT).data["answer"]
+    pool = ["Amenity.name = Swimming Pool"]
+    with_pool = sum("Swimming Pool" in hotel.amenities for hotel in hotels)
+    assert str(with_pool) in call("query_records", **COUNT | {"where": pool}).data["answer"]
+    assert not call("query_records", **COUNT | {"of": "Hostel"}).ok
     assert login[2] not in caplog.text

@@ -1,0 +1,226 @@
+"""Reading a filter. Its value is given the field's type, and a text is looked up before it is used.
+
+Code settles spelling, such as case and accents. Whether "pool" means "Swimming Pool", or "York" means
+"New York", is a matter of meaning, so that goes back to the model.
+"""
+
+import re
+import unicodedata
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime, timedelta
+from typing import Any
+
+from helpers.fixes.graph.schema import QueryError
+from helpers.fixes.graph.store import Store
+from helpers.fixes.graph.typed.fields import Field, all_fields, find_field, title_of
+
+OPERATORS = ("=", "!=", "<", "<=", ">", ">=", "contains")
+FILTER = re.compile(
+    r"(?P<field>[\w., ]+?)(?:(?P<op>[!<>]=|[=<>]| contains )(?P<value>.*)| is missing)", re.I | re.S
+)
+QUOTED = r"""(?<!\w)(?:'[^']*'|"[^"]*")"""
+CHOICES = re.compile(rf"\s*(?:{QUOTED}\s*(?=\||$)|[^|]+)")  # a bar inside quotes is part of the value
+MOST_ROWS = 100_000
+LONGEST = 300  # characters
+OTHERWISE = "Otherwise tell the user that there is none."
+
+
+@dataclass(frozen=True)
+class Filter:
+    field: Field
+    op: str
+    values: tuple[Any, ...] = ()  # any one of them will do
+    absent: tuple[str, ...] = ()  # those that no record has
+
+    @property
+    def is_negative(self) -> bool:
+        return self.op in ("!=", "is missing")
+
+
+@dataclass(frozen=True)
+class Period:
+    """A date as it was written. 2030-03 lasts a month."""
+
+    text: str
+    start: date
+    end: date  # the first moment after it
+
+    def __repr__(self) -> str:
+        return self.text
+
+
+def read_filter(store: Store, written: str, shown: Collection[str]) -> Filter:
+    """From a text such as "Room.price < 120", "City.name = Paris | Rome" or "Order is missing"."""
+    parts = FILTER.fullmatch(written.strip()) if len(written) <= LONGEST else None
+    if not parts:
+        raise QueryError(
+            f"Write each filter as a field, one of {' '.join(OPERATORS)}, and a value, "
+            f"in at most {LONGEST} characters."
+        )
+    field = find_field(store.schema, parts["field"])
+    if not parts["op"]:
+        return Filter(field, "is missing")
+    field, op = named(store, field), parts["op"].strip().lower()
+    texts = [_unquoted(choice.strip()) for choice in CHOICES.findall(parts["value"])]
+    if not texts or not all(texts):
+        raise QueryError(f"The filter on {field} needs a value.")
+    if re.search(r"[=<>]|\w\.name\b|\S +(AND|OR) ", re.sub(QUOTED, "_", parts["value"])):
+        raise QueryError(
+            "A filter tests one field against one fixed value, or several with | between them. "
+            "Give each condition its own filter, and put quotes round a value that looks like one."
+        )
+    if field.kind in ("text", "list"):
+        return _text_filter(store, field, op, texts, shown)
+    if op == "contains" or (field.kind == "boolean" and op not in ("=", "!=")):
+        raise QueryError(f"{field} cannot be tested with {op}. Call again with =.")
+    return Filter(field, op, tuple(_typed(field, text) for text in texts))
+
+
+def _unquoted(text: str) -> str:
+    return text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"" else text
+
+
+def named(store: Store, field: Field) -> Field:
+    """Where a value is needed, City stands for City.name."""
+    if field.name:
+        return field
+    if title := title_of(store.schema, field.owner):
+        return replace(title, via=field.via)
+    own = [str(other) for other in all_fields(store.schema) if other.owner == field.owner]
+    raise QueryError(f"Call again with a field in place of {field.owner}: {', '.join(own)}.")
+
+
+def _typed(field: Field, text: str) -> Any:
+    if field.kind == "boolean":
+        if text.lower() in ("true", "false"):
+            return text.lower() == "true"
+        raise QueryError(f"{field} is true or false, not {text!r}.")
+    if field.kind in ("date", "datetime"):
+        try:
+            return _period(text, field.kind)
+        except (ValueError, OverflowError):
+            raise QueryError(f"{field} is a date. Write it as YYYY-MM-DD, YYYY-MM or YYYY.") from None
+    if number := re.fullmatch(r"[$€£]?(-?(?:[1-9]\d{0,2}(?:,\d{3}){1,5}|\d{1,18}))(\.\d+)?", text):
+        whole = number[1].replace(",", "")
+        return float(whole + number[2]) if number[2] else int(whole)
+    raise QueryError(f"{field} is a number, and {text!r} is not. For the top value, compute the highest.")
+
+
+def _period(text: str, kind: str) -> Period:
+    if re.fullmatch(r"\d{4}", text):
+        start = datetime(int(text), 1, 1)
+        end = start.replace(year=start.year + 1)
+    elif re.fullmatch(r"\d{4}-\d\d", text):
+        start = datetime.fromisoformat(f"{text}-01")
+        end = (start + timedelta(days=31)).replace(day=1)
+    else:
+        start = datetime.fromisoformat(text)
+        is_moment = kind == "datetime" and ":" in text
+        end = start + (timedelta(seconds=1) if is_moment else timedelta(days=1))
+    if kind == "date":
+        return Period(text if ":" not in text else str(start.date()), start.date(), end.date())
+    return Period(text, *(moment.replace(tzinfo=moment.tzinfo or UTC) for moment in (start, end)))
+
+
+def _text_filter(store: Store, field: Field, op: str, texts: list[str], shown: Collection[str]) -> Filter:
+    if op not in ("=", "!=", "contains"):
+        raise QueryError(f"{field} is a text, so it cannot be tested with {op}.")
+    if op == "contains" and all(stored_values(store, field, "CONTAINS", text, 1) for text in texts):
+        return Filter(field, op, tuple(text.lower() for text in texts))
+    is_shown = f"{field.owner}.{field.name}" in shown
+    values, absent = [], []
+    for text in texts:
+        found = stored_values(store, field, "=", text)
+        if not found or op == "contains":
+            stored = stored_values(store, field)
+            found = _holding(stored, text) if op == "contains" else _respelt(stored, text, is_shown)
+            found = found or _respelt(stored, _without_its_kind(field, text), is_shown)
+        if not found:
+            if len(texts) == 1 and (other := _shown_elsewhere(store, field, text, shown)):
+                return _text_filter(store, other, op, texts, shown)
+            if op != "!=" or is_shown:
+                _ask_about_near_values(store, field, text, stored, is_shown)
+            absent.append(text)
+        values += found or [text]
+    return Filter(field, "=" if op == "contains" else op, tuple(values), tuple(absent))
+
+
+def _without_its_kind(field: Field, text: str) -> str:
+    """New York City is the City New York, and a double room is the Room type Double."""
+    rest, _, last = text.rpartition(" ")
+    return rest if rest and _stems(last) in (_stems(field.owner), _stems(field.name)) else text
+
+
+def _shown_elsewhere(store: Store, field: Field, text: str, shown: Collection[str]) -> Field | None:
+    """Spain is no City's name, but it is a Country's. The answer says which field was used."""
+    others = [f for f in all_fields(store.schema) if str(f) in shown and f.name == field.name == "name"]
+    found = [other for other in others if _respelt(stored_values(store, other), text)]
+    return replace(found[0], via=field.via) if len(found) == 1 else None
+
+
+def _ask_about_near_values(store: Store, field: Field, text: str, stored: list[Any], is_shown: bool) -> None:
+    """Raise if a zero could be false. Only a value that the model was shown anyway is ever named."""
+    if _is_code(text):
+        return
+    fact = f"No {field} is {text!r}."
+    for other in all_fields(store.schema):
+        if other.kind in ("text", "list") and stored_values(store, other, "=", text, 1):
+            raise QueryError(f"{fact} If the user means {other}, call again with that field. {OTHERWISE}")
+    longer = _holding(stored, text)
+    shorter = [value for value in stored if _stems(value) in _stems(text)]
+    if is_shown and (longer or shorter):
+        choices = " or ".join(map(repr, longer or shorter))
+        raise QueryError(f"{fact} If the user means {choices}, call again with that. {OTHERWISE}")
+    if is_shown:
+        choices = ", ".join(map(str, stored))
+        raise QueryError(f"{fact} If one of these means the same, call again with it: {choices}. {OTHERWISE}")
+    if longer:
+        raise QueryError(
+            f"{fact} If that is only a part of it, call again with contains in place of =. {OTHERWISE}"
+        )
+    if shorter:
+        advice = "If it has a word to spare, call again without it. Several values need | between them."
+        raise QueryError(f"{fact} {advice} {OTHERWISE}")
+
+
+def stored_values(
+    store: Store, field: Field, test: str = "", text: str = "", most: int = MOST_ROWS
+) -> list[Any]:
+    """The field's different values, or those that pass a test in any case. A list gives its items."""
+    is_node = field.owner in store.schema.nodes
+    records = f"(n:`{field.owner}`)" if is_node else f"()-[n:`{field.owner}`]->()"
+    only = f"WITH v WHERE toLower(toString(v)) {test} $text" if test else ""
+    cypher = f"MATCH {records} UNWIND n.`{field.name}` AS v {only} WITH DISTINCT v LIMIT {most}"
+    found = store.run(f"{cypher} RETURN collect(v) AS found", {"text": text.lower()})[0]["found"]
+    return sorted(found, key=str)
+
+
+def _respelt(values: list[Any], text: str, plurals: bool = False) -> list[Any]:
+    """Suites are the Suite. But William is not Williams, so plurals count only among shown values."""
+    read = _stems if plurals else _words
+    wanted = read(text).replace(" ", "")
+    return [value for value in values if read(value).replace(" ", "") == wanted]
+
+
+def _holding(values: list[Any], text: str) -> list[Any]:
+    wanted = _stems(text)
+    return [value for value in values if wanted in _stems(value)]
+
+
+def _stems(value: Any) -> str:
+    return _words(value).replace("s ", " ")
+
+
+def _words(value: Any) -> str:
+    """Each word between spaces, without case, accents, punctuation or a leading "the"."""
+    text = str(value).casefold()
+    if _is_code(text):
+        return f" {text} "
+    bare = re.sub("[\u0300-\u036f.'’]", "", unicodedata.normalize("NFKD", text))
+    return f" {' '.join(re.sub('[-_,]', ' ', bare).removeprefix('the ').split())} "
+
+
+def _is_code(text: str) -> bool:
+    """An id or an address that is nearly the same is someone else's."""
+    return bool(re.search(r"[\d@]", text))
