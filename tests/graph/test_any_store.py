@@ -292,9 +292,12 @@ def test_what_one_engine_would_misjudge_is_right_or_an_error(open_graph):
     store = open_graph(BANKS)
     first = "MATCH (b:Bank) WITH b ORDER BY b.name LIMIT 2 WHERE b.name > 'A' RETURN b.name"
     assert guarded(store)(first) == [["B"]]
+    by_link = "MATCH (b)-[o:OWNS]->() WITH b ORDER BY o.share IS NULL DESC LIMIT 1 RETURN b.name AS name"
+    assert store.run(by_link) == guarded_query(store, by_link)["rows"] == [{"name": "B"}]
     for cypher in (
         "MATCH (b:Bank) OPTIONAL MATCH (b)-[:OWNS]->(c {name: 'C'}) MATCH (b)-[:OWNS]->(c) RETURN count(*)",
         "MATCH (b:Bank) RETURN b.name, count(*) ORDER BY count(*) * -1",
+        "MATCH (b:Bank) WITH *, count(*) AS n RETURN count(*)",
         "MATCH (b:Bank) WITH b.name AS name, count(*) AS n WHERE b.fee > 1 RETURN name",
         "MATCH (b:Bank) WHERE b.name =~ 'A[' RETURN count(*)",
     ):

@@ -1,6 +1,7 @@
 """The store suite, extraction and lesson 2 on real Neo4j, which is also the embedded engine's oracle."""
 
 import json
+import random
 
 import nbformat
 import neo4j
@@ -8,7 +9,7 @@ import pytest
 
 from helpers.cli.jupyter import execute
 from helpers.errors import CourseError
-from helpers.fixes.graph import Graph, QueryError, guarded_query, open_store, run_query
+from helpers.fixes.graph import Graph, QueryError, guarded_query, open_store, run_query, typed_query
 from helpers.fixes.graph.embedded import EmbeddedStore
 from helpers.fixes.graph.extract import extract_graph
 from helpers.fixes.graph.neo4j import Neo4jStore
@@ -23,6 +24,8 @@ from tests.graph.generated import Writer, awkward_graph
 from tests.graph.test_any_store import *  # noqa: F403
 from tests.graph.test_any_store import count, people
 from tests.graph.test_extract import page
+from tests.graph.test_typed import *  # noqa: F403
+from tests.graph.typed_cases import hotel_case, shop_graph
 from tests.services.neo4j_server import running_neo4j
 
 GENERATED = 120
@@ -61,13 +64,18 @@ def store(open_named):
     return open_named(hotel_graph(sample_hotels()), "test_hotels")
 
 
+@pytest.fixture(scope="module")
+def shop_store(open_named):
+    return open_named(shop_graph(), "test_shop")
+
+
 @pytest.fixture
 def open_graph(open_named):
     return lambda graph: open_named(graph, "test_other")
 
 
 @pytest.fixture
-def settings(login, monkeypatch):
+def with_settings(login, monkeypatch):
     for name, value in zip(NEO4J_SETTINGS, login, strict=True):
         monkeypatch.setenv(name, value)
     return monkeypatch
@@ -86,6 +94,13 @@ def test_both_engines_say_the_same_to_our_queries(store):
     queries += blind["faulty"]
     differ = [q for q in queries if reply(guarded_query, embedded, q) != reply(guarded_query, store, q)]
     assert [cypher for cypher in differ if "RETURN keys(" not in cypher] == []  # keys() has no order
+
+
+def test_both_engines_word_a_typed_answer_alike(store):
+    embedded = EmbeddedStore(hotel_graph(sample_hotels()))
+    for seed in range(30):
+        query, _ = hotel_case(random.Random(seed))
+        assert typed_query(embedded, **query).answer == typed_query(store, **query).answer
 
 
 def test_generated_queries_get_neo4js_rows_or_an_error(open_named, direct):
@@ -146,7 +161,7 @@ def test_the_server_refuses_a_write_that_got_past_the_grammar(store):
         store._read(f"CREATE (:`{store.label}`)", {}, 1)
 
 
-def test_an_extracted_graph_is_stored_and_answers(settings):
+def test_an_extracted_graph_is_stored_and_answers(with_settings):
     found = extract_graph(["One text.", "Another."], SCHEMA, Scripted(page("Elm"), page("Oak", price=99.5)))
     store = open_store(found.graph, "test_extracted")
     assert isinstance(store, Neo4jStore)
@@ -155,9 +170,9 @@ def test_an_extracted_graph_is_stored_and_answers(settings):
     store.close()
 
 
-def test_lesson_2_asks_the_model_exactly_what_it_asks_on_the_embedded_engine(settings, direct):
+def test_lesson_2_asks_the_model_exactly_what_it_asks_on_the_embedded_engine(with_settings, direct):
     """Its answers are recorded by the hash of each request, and one that is not recorded is an error."""
-    settings.setenv("PYTHONPATH", str(ROOT))
+    with_settings.setenv("PYTHONPATH", str(ROOT))
     direct("MATCH (n:Grounded_sample) DETACH DELETE n")
     path = lesson_notebooks()[1]
     execute(nbformat.read(path, as_version=4), path)
@@ -169,8 +184,8 @@ def test_a_server_with_no_graph_is_an_error_and_not_a_zero(login):
         count(Neo4jStore(SCHEMA, *login, "test_never_loaded"))
 
 
-def test_a_wrong_password_is_named_and_not_shown(settings):
-    settings.setenv("NEO4J_PASSWORD", "not-the-password")
+def test_a_wrong_password_is_named_and_not_shown(with_settings):
+    with_settings.setenv("NEO4J_PASSWORD", "not-the-password")
     with pytest.raises(CourseError, match="NEO4J_PASSWORD") as error:
         open_store(people("Ana"))
     assert "not-the-password" not in str(error.value)

@@ -163,7 +163,7 @@ def parse(code: str) -> Any:
             "It cannot write, load a file or call a procedure."
         ) from None
     for call in tree.find_data("function"):
-        if call.children[0].lower() not in FUNCTIONS:
+        if str(call.children[0]).lower() not in FUNCTIONS:
             raise QueryError(f"There is no function {call.children[0]}(). Use: {', '.join(FUNCTIONS)}.")
     return tree
 
@@ -181,13 +181,16 @@ def _parser() -> Lark:
 def prepare(cypher: str) -> tuple[str, dict[str, str]]:
     """What a store sends on: a lifted query that the grammar accepts, with bare patterns as subqueries.
 
-    Neo4j refuses size((a)-->(b)). ArcadeDB misreads a bare pattern that uses a loop's variable, and applies
-    the WHERE of a WITH before its LIMIT.
+    Neo4j refuses size((a)-->(b)). ArcadeDB misreads a bare pattern that uses a loop's variable, applies
+    the WHERE of a WITH before its LIMIT, and forgets a relationship that only a WITH's ORDER BY or * uses.
     """
     code, texts = lift(cypher)
     edits = []
     for tree in parse(code).iter_subtrees():
         name = tree.children[0].lower() if tree.data == "function" else ""
+        if tree.data == "detail" and tree.children[0] and not tree.children[2]:
+            used, where, end = f"`{tree.children[0]}` IS NOT NULL", tree.children[4], tree.meta.end_pos - 1
+            edits += around(where, f"{used} AND (", ")") if where else [(end, end, f" WHERE {used}")]
         if tree.data == "with" and tree.children[1] and any(tree.children[0].children[2:]):
             edits += around(tree.children[0], "", " WITH * ")
         for child in tree.children:
@@ -208,7 +211,7 @@ def aggregates(tree: Any) -> bool:
     """Whether it sums up the rows around it, which a subquery inside it does not."""
     if not isinstance(tree, Tree) or tree.data == "subquery":
         return False
-    called = tree.data == "function" and tree.children[0].lower() in AGGREGATES
+    called = tree.data == "function" and str(tree.children[0]).lower() in AGGREGATES
     return called or any(map(aggregates, tree.children))
 
 

@@ -167,7 +167,7 @@ class Expressions:
                 fields |= properties(self.schema, owner)
             elif isinstance(part, Tree):  # key: value, or a variable
                 value = part.children[1] if part.data == "entry" else part
-                fields[part.children[0]] = self.visit(value, scope)
+                fields[str(part.children[0])] = self.visit(value, scope)
             else:
                 fields[part] = read(self.schema, owner, part)
         return Value("map", fields=fields) if owner.kind != "any" else Value()

@@ -74,6 +74,8 @@ class Guard(Expressions):
             after[str(alias or name)] = self.visit(expression, scope)
             expressions.append(expression)
         grouped = aggregates(columns) or self.text(columns).upper().split()[0] == "DISTINCT"
+        if columns.children[0] == "*" and aggregates(columns):
+            raise QueryError("Beside an aggregate, name the variables to group by in place of *.")
         visible = after if grouped else scope | after
         for key in (key.children[0] for key in order.children) if order else ():
             is_column = self.spelling(key) in map(self.spelling, expressions)

@@ -19,7 +19,7 @@ def check_size(tree: Tree, code: str) -> None:
     def size(part: Any) -> int:
         if not isinstance(part, Tree):
             return 0
-        children = part.children
+        children: list[Any] = part.children
         function = children[0].lower() if part.data == "function" else ""
         if function == "range":
             _check_range([code[c.meta.start_pos : c.meta.end_pos] for c in children[1:3] if c != "*"])

@@ -25,7 +25,7 @@ class Settled:
         self.columns = {name: name for name in guard.columns}  # each one's name in `code`
         self._union(guard.tree, "answer")
         for tree in guard.tree.iter_subtrees():
-            first, second, *_ = *tree.children, None, None
+            first, second = (tree.children + [None, None])[:2]
             if tree.data == "call":
                 self._union(second, "rows")
             elif tree.data == "subquery" and second.data == "union":

@@ -57,7 +57,7 @@ class Graph:
         """Only what the data holds, so that a question about anything else is an error and not a zero."""
         if not self.nodes:
             raise CourseError("The graph has no nodes.")
-        links = {}
+        links: dict[tuple[str, str, str], None] = {}
         for edge in self.edges:
             if not (0 <= edge[0] < len(self.nodes) and 0 <= edge[2] < len(self.nodes)):
                 raise CourseError(f"The edge {edge} does not join two of the graph's nodes.")
@@ -126,7 +126,7 @@ def _kind(value: Any) -> str | None:
 
 def _row(properties: Properties, kinds: Mapping[str, str]) -> dict[str, Any]:
     """Beside 9.99, 10 is stored as 10.0, or dividing it would drop the fraction."""
-    row = {}
+    row: dict[str, Any] = {}
     for name, value in properties.items():
         if isinstance(value, list) and float in map(type, value):
             row[name] = [float(item) for item in value]

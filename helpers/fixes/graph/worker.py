@@ -137,6 +137,7 @@ def main() -> None:
     threading.Thread(target=listen, args=(requests,), daemon=True).start()
     replies.write(b"!")  # ready
     actions: dict[str, Any] = {"load": load, "query": query, "drop": drop}
+    reply: tuple[str | None, Any]
     while True:
         replies.flush()
         request = requests.get()
