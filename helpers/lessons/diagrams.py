@@ -41,18 +41,18 @@ def swarm() -> Shown:
 
 
 def validation() -> Shown:
-    ours = {"Call log": (1, 0), "Receipt": (2, 0), "Check": (1, 1), "Account from the log": (1, 2)}
+    ours = {"Ledger": (1, 0), "Receipt": (2, 0), "Check": (1, 1), "Reply from the ledger": (1, 2)}
     arrows = [
         ("Model", "Tools", "calls"),
-        ("Tools", "Call log"),
-        ("Call log", "Check", "evidence"),
-        ("Call log", "Receipt"),
+        ("Tools", "Ledger"),
+        ("Ledger", "Check", "evidence"),
+        ("Ledger", "Receipt"),
         ("Model", "Check", "draft"),
         ("Check", "Model", "reasons"),
         ("Check", "User", "passes"),
         ("Receipt", "User"),
-        ("Check", "Account from the log", "fails every try"),
-        ("Account from the log", "User"),
+        ("Check", "Reply from the ledger", "fails every try"),
+        ("Reply from the ledger", "User"),
     ]
     boxes = ours | {"Tools": (0, 0), "Model": (0, 1), "User": (2, 1)}
     return diagram(boxes, arrows, "The plugin: code decides what reaches the user", fix=list(ours))
