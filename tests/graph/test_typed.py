@@ -73,7 +73,7 @@ def test_the_answer_repeats_the_filters_and_the_trace_shows_the_cypher(store):
     model = Scripted(Use("query_records", query), "Done.")
     turn = ask(travel_agent(model, [typed_tool(store)]), "How many in São Paulo?")
     result = turn.calls[0].data
-    assert "City.name is 'São Paulo'" in result["answer"]
+    assert "city is 'São Paulo'" in result["answer"]
     assert result["cypher"] in trace(turn, model.evidence).text and "$p1" in result["cypher"]
 
 
@@ -101,39 +101,48 @@ def test_a_true_zero_is_an_answer_and_a_value_that_nobody_has_is_said(store, sho
     said = say(store, "count", "Hotel", ("Hotel.name", "=", "Grand Hotel"), ("Amenity", "=", "Spa"))
     assert said.startswith("Number of") and said.endswith(": 0.")
     said = say(store, "highest", "rating", ("City", "=", "Antarctica"), shown=SHOWN)
-    assert said.startswith("No City.name is 'Antarctica'. There is no Hotel") and "Paris" not in said
+    assert said.startswith("The data has no city 'Antarctica'. There are no hotels") and "Paris" not in said
     said = say(shop_store, "count", "Order", ("email", "=", "c1@example.com"))
-    assert said.startswith("No Customer.email is") and said.endswith(": 0.") and "example.org" not in said
-    assert say(shop_store, "sum", "total", ("placed", "=", "2040")).startswith("There is no Order")
+    assert (
+        said.startswith("The data has no customer email")
+        and said.endswith(": 0.")
+        and "example.org" not in said
+    )
+    assert say(shop_store, "sum", "total", ("placed", "=", "2040")).startswith("There are no orders")
 
 
-@pytest.mark.parametrize(
-    ("field", "text", "meant"),
-    [
-        ("Amenity", "pools", "Swimming Pool"),
-        ("Amenity", "free parking", "Parking"),
-        ("Country", "New Mexico", "Mexico"),
-    ],
-)
-def test_a_near_value_goes_back_to_the_model_with_no_figure(store, field, text, meant):
-    said = refusal(store, "count", "Hotel", (field, "=", text), shown=SHOWN)
-    assert f"If the user means {meant!r}" in said and not any(map(str.isdigit, said))
-    assert repr(meant) not in refusal(store, "count", "Hotel", (field, "=", text))
+def test_a_part_of_one_shown_value_reaches_it_in_plain_sight(store):
+    said = say(store, "count", "Hotel", ("Amenity", "=", "pools"), shown=SHOWN)
+    assert said.startswith("'pools' is read as 'Swimming Pool'.") and said.endswith(": 113.")
+    assert "Swimming" not in refusal(store, "count", "Hotel", ("Amenity", "=", "pools"))
+
+
+@pytest.mark.parametrize("written", ["Country = New Mexico", "Amenity = Indoor Pool", "City = Paris, Texas"])
+def test_a_near_miss_gets_no_figure(store, written):
+    said = typed_tool(store, show=SHOWN)("count", "Hotel", [written])
+    assert list(said) == ["answer"] and said["answer"].startswith("The data has no ")
+    assert not any(map(str.isdigit, said["answer"]))
 
 
 @pytest.mark.parametrize(
     ("written", "read"),
     [
-        ("City.name = New York City", "City.name is 'New York'"),
-        ("Hotel.city='rome' | \"PARIS\"", "City.name is 'Rome' or 'Paris'"),
-        ("Hotel.amenities = rooftop bars", "Amenity.name is 'Rooftop Bar'"),
-        ("Room.type = double room", "Room.type is 'Double'"),
-        ("Hotel.price<=$1,200", "Room.price is at most 1200"),
-        ("Amenity contains pool", "Amenity.name contains 'pool'"),
+        ("City.name = New York City", "city is 'New York'"),
+        ("Hotel.city='rome' | \"PARIS\"", "city is 'Rome' or 'Paris'"),
+        ("Hotel.amenities = rooftop bars", "amenity is 'Rooftop Bar'"),
+        ("Room.type = double room", "room type is 'Double'"),
+        ("Hotel.price<=$1,200", "room price is at most 1200"),
+        ("Amenity contains pool", "amenity contains 'pool'"),
     ],
 )
 def test_code_settles_spelling_and_says_how(store, written, read):
     assert f"where {read}: " in typed_query(store, "count", "Hotel", [written], shown=SHOWN).answer
+
+
+def test_another_word_for_a_shown_value_is_no_zero(store):
+    said = refusal(store, "count", "Hotel", ("Amenity", "=", "fitness centre"), shown=SHOWN)
+    assert "Gym" in said and not any(map(str.isdigit, said))
+    assert "New York" not in refusal(store, "list", "Hotel", ("City", "=", "York"), shown=SHOWN)
 
 
 def test_a_part_of_a_name_names_nobody(shop_store):
@@ -145,7 +154,8 @@ def test_a_part_of_a_name_names_nobody(shop_store):
 
 def test_a_country_in_the_place_of_a_city_is_moved_in_plain_sight(store):
     said = say(store, "count", "Hotel", ("City.name", "=", "Spain"), shown=SHOWN)
-    assert said == "Number of Hotel records where Country.name is 'Spain': 36."
+    assert said.endswith("the country. Number of hotels where country is 'Spain': 36.")
+    assert say(store, "count", "Hotel", ("Hotel.name", "=", "Madrid")).endswith("city is 'Madrid': 20.")
 
 
 def test_what_is_missing_can_be_asked_for(shop_store):
@@ -153,7 +163,8 @@ def test_what_is_missing_can_be_asked_for(shop_store):
     idle = len(customers) - len({buyer for _, buyer, _ in orders})
     assert idle and say(shop_store, "count", "Customer", ("Order", "is missing", "")).endswith(f": {idle}.")
     unsent = sum(order["sent"] is None for order, _, _ in orders)
-    assert say(shop_store, "count", "Order", ("sent", "is missing", "")).endswith(f": {unsent}.")
+    for op, value in (("is missing", ""), ("=", "null")):
+        assert say(shop_store, "count", "Order", ("sent", op, value)).endswith(f": {unsent}.")
 
 
 def test_two_ways_to_a_label_are_never_guessed(open_graph):
@@ -173,7 +184,7 @@ def test_two_ways_to_a_label_are_never_guessed(open_graph):
 def test_the_shorter_of_two_ways_is_named(open_graph):
     nodes = [("Person", {"name": "Ana"}), ("Parcel", {"kg": 2}), *(("Town", {"name": n}) for n in "AB")]
     store = open_graph(Graph(nodes, [(0, "LIVES_IN", 2), (0, "SENT", 1), (1, "WENT_TO", 3)]))
-    assert say(store, "count", "Person", ("Town", "=", "A")).endswith("Town.name via LIVES_IN is 'A': 1.")
+    assert say(store, "count", "Person", ("Town", "=", "A")).endswith("town via LIVES_IN is 'A': 1.")
     assert say(store, "count", "Person", ("Town via WENT_TO", "=", "A")).endswith("WENT_TO is 'A': 0.")
 
 

@@ -11,7 +11,7 @@ from helpers.fixes.graph.query import guarded_query
 from helpers.fixes.graph.schema import QueryError, Schema
 from helpers.fixes.graph.store import Store
 from helpers.fixes.graph.typed import COMPUTES, typed_query
-from helpers.fixes.graph.typed.fields import all_fields, find_field, has_detour
+from helpers.fixes.graph.typed.fields import NotInData, all_fields, find_field, has_detour
 from helpers.fixes.graph.typed.filters import stored_values
 
 MOST_SHOWN = 50  # values of one field
@@ -52,7 +52,8 @@ FORM = {
         "where": {
             "type": "array",
             "items": {"type": "string"},
-            "description": "Every condition in the question: field, then = != < <= > >= or contains, then value.",
+            "description": "Every condition in the question: "
+            "field, then = != < <= > >= or contains, then value.",
         },
         "group_by": {
             "type": "string",
@@ -98,7 +99,10 @@ def lazy_typed_tool(
     def query_records(
         compute: str, of: str, where: list[str] | None = None, group_by: str | None = None
     ) -> dict[str, str]:
-        result = typed_query(store(), compute, of, where or [], group_by, shown=list(shown))
+        try:
+            result = typed_query(store(), compute, of, where or [], group_by, shown=list(shown))
+        except NotInData as missing:  # This is an answer. Given it as an error, a small model reads it out.
+            return {"answer": str(missing)}
         return {"cypher": result.cypher, "answer": result.answer}
 
     return query_records

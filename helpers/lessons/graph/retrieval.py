@@ -40,11 +40,13 @@ def sample_index() -> FaqIndex:
 def search_tool(k: int = 3) -> DecoratedFunctionTool:
     @tool
     def search_faqs(query: str) -> dict:
-        """Find the hotel FAQs that are closest in meaning to a query.
+        """Search our hotels' pages, which give each one's city, rating, amenities and room prices.
+
+        Call this first for any question about hotels.
 
         Args:
             query: What to look for.
         """
-        return {"searched": len(sample_index().faqs), "closest": sample_index().search(query, k)}
+        return {"closest": sample_index().search(query, k)}
 
     return search_faqs

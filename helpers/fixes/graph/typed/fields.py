@@ -9,6 +9,10 @@ from helpers.fixes.graph.schema import QueryError, Schema
 Link = tuple[str, str, str]  # (start label, type, end label)
 
 
+class NotInData(QueryError):
+    """The query is well formed, but it names something that the data does not have under that name."""
+
+
 @dataclass(frozen=True)
 class Hop:
     link: Link
@@ -34,6 +38,17 @@ class Field:
     def __str__(self) -> str:
         name = f"{self.owner}.{self.name}" if self.name else self.owner
         return f"{name} via {', '.join(self.via)}" if self.via else name
+
+    @property
+    def words(self) -> str:
+        """As a customer may hear it: "city" for City.name, and "room price" for Room.price."""
+        owner, name = plain(self.owner), plain(self.name)
+        words = owner if name in ("", "name") else name if name.startswith(f"{owner} ") else f"{owner} {name}"
+        return f"{words} via {', '.join(self.via)}" if self.via else words
+
+
+def plain(name: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name).lower()
 
 
 def all_fields(schema: Schema) -> list[Field]:
@@ -68,10 +83,7 @@ def find_field(schema: Schema, text: str) -> Field:
     if len(found) > 1:
         raise QueryError(f"{written!r} could be {' or '.join(map(str, found))}. Call again with one of them.")
     if not found:
-        raise QueryError(
-            f"The data has no field {written[:60]!r}. If the user asks for something that is not among the "
-            "tool's fields, say that you do not have that information."
-        )
+        raise NotInData(f"The data has no field {written[:60]!r}, so it does not hold that information.")
     return replace(found[0], via=via)
 
 

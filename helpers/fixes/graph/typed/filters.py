@@ -1,7 +1,7 @@
 """Reading a filter. Its value is given the field's type, and a text is looked up before it is used.
 
-Code settles spelling, such as case and accents. Whether "pool" means "Swimming Pool", or "York" means
-"New York", is a matter of meaning, so that goes back to the model.
+Code settles spelling, such as case and accents. Among the few values that the model was shown, it also takes
+"pool" for "Swimming Pool". Anywhere else "York" is not "New York", and a near miss gets no figure.
 """
 
 import re
@@ -13,17 +13,18 @@ from typing import Any
 
 from helpers.fixes.graph.schema import QueryError
 from helpers.fixes.graph.store import Store
-from helpers.fixes.graph.typed.fields import Field, all_fields, find_field, title_of
+from helpers.fixes.graph.typed.fields import Field, NotInData, all_fields, find_field, title_of
 
 OPERATORS = ("=", "!=", "<", "<=", ">", ">=", "contains")
 FILTER = re.compile(
-    r"(?P<field>[\w., ]+?)(?:(?P<op>[!<>]=|[=<>]| contains )(?P<value>.*)| is missing)", re.I | re.S
+    r"(?P<field>[\w., ]+?)(?: is missing| is null|= ?null|(?P<op>[!<>]=|[=<>]| contains )(?P<value>.*))",
+    re.I | re.S,
 )
 QUOTED = r"""(?<!\w)(?:'[^']*'|"[^"]*")"""
 CHOICES = re.compile(rf"\s*(?:{QUOTED}\s*(?=\||$)|[^|]+)")  # a bar inside quotes is part of the value
 MOST_ROWS = 100_000
 LONGEST = 300  # characters
-OTHERWISE = "Otherwise tell the user that there is none."
+OTHERWISE = "Otherwise there is none."
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Filter:
     field: Field
     op: str
     values: tuple[Any, ...] = ()  # any one of them will do
-    absent: tuple[str, ...] = ()  # those that no record has
+    notes: tuple[str, ...] = ()  # on a text that was read otherwise, or that no record has
 
     @property
     def is_negative(self) -> bool:
@@ -56,7 +57,7 @@ def read_filter(store: Store, written: str, shown: Collection[str]) -> Filter:
     if not parts:
         raise QueryError(
             f"Write each filter as a field, one of {' '.join(OPERATORS)}, and a value, "
-            f"in at most {LONGEST} characters."
+            f"or as a field and 'is missing', in at most {LONGEST} characters."
         )
     field = find_field(store.schema, parts["field"])
     if not parts["op"]:
@@ -129,21 +130,25 @@ def _text_filter(store: Store, field: Field, op: str, texts: list[str], shown: C
     if op == "contains" and all(stored_values(store, field, "CONTAINS", text, 1) for text in texts):
         return Filter(field, op, tuple(text.lower() for text in texts))
     is_shown = f"{field.owner}.{field.name}" in shown
-    values, absent = [], []
+    values, notes = [], []
     for text in texts:
         found = stored_values(store, field, "=", text)
         if not found or op == "contains":
             stored = stored_values(store, field)
             found = _holding(stored, text) if op == "contains" else _respelt(stored, text, is_shown)
             found = found or _respelt(stored, _without_its_kind(field, text), is_shown)
+        if not found and len(texts) == 1 and (other := _name_elsewhere(store, field, text, shown)):
+            moved = _text_filter(store, other, op, texts, shown)
+            return replace(moved, notes=(f"{text!r} is read as the {other.words}.",))
+        if not found and is_shown and len(longer := _holding(stored, text)) == 1:
+            found = longer
+            notes.append(f"{text!r} is read as {longer[0]!r}.")
         if not found:
-            if len(texts) == 1 and (other := _shown_elsewhere(store, field, text, shown)):
-                return _text_filter(store, other, op, texts, shown)
             if op != "!=" or is_shown:
                 _ask_about_near_values(store, field, text, stored, is_shown)
-            absent.append(text)
+            notes.append(f"The data has no {field.words} {text!r}.")
         values += found or [text]
-    return Filter(field, "=" if op == "contains" else op, tuple(values), tuple(absent))
+    return Filter(field, "=" if op == "contains" else op, tuple(values), tuple(notes))
 
 
 def _without_its_kind(field: Field, text: str) -> str:
@@ -152,36 +157,33 @@ def _without_its_kind(field: Field, text: str) -> str:
     return rest if rest and _stems(last) in (_stems(field.owner), _stems(field.name)) else text
 
 
-def _shown_elsewhere(store: Store, field: Field, text: str, shown: Collection[str]) -> Field | None:
-    """Spain is no City's name, but it is a Country's. The answer says which field was used."""
-    others = [f for f in all_fields(store.schema) if str(f) in shown and f.name == field.name == "name"]
-    found = [other for other in others if _respelt(stored_values(store, other), text)]
+def _name_elsewhere(store: Store, field: Field, text: str, shown: Collection[str]) -> Field | None:
+    """Madrid is no Hotel's name, but a City is nothing but its name. Spain is a name that was shown."""
+    bare = [label for label, properties in store.schema.nodes.items() if list(properties) == ["name"]]
+    found = []
+    for other in all_fields(store.schema):
+        fits = str(other) in shown or (other.owner in bare and field.owner not in bare)
+        if fits and other.name == field.name == "name" and _respelt(stored_values(store, other), text):
+            found.append(other)
     return replace(found[0], via=field.via) if len(found) == 1 else None
 
 
 def _ask_about_near_values(store: Store, field: Field, text: str, stored: list[Any], is_shown: bool) -> None:
     """Raise if a zero could be false. Only a value that the model was shown anyway is ever named."""
-    if _is_code(text):
+    if _is_code(text) and not is_shown:
         return
-    fact = f"No {field} is {text!r}."
+    fact = f"The data has no {field.words} {text!r}."
     for other in all_fields(store.schema):
         if other.kind in ("text", "list") and stored_values(store, other, "=", text, 1):
-            raise QueryError(f"{fact} If the user means {other}, call again with that field. {OTHERWISE}")
-    longer = _holding(stored, text)
-    shorter = [value for value in stored if _stems(value) in _stems(text)]
-    if is_shown and (longer or shorter):
-        choices = " or ".join(map(repr, longer or shorter))
-        raise QueryError(f"{fact} If the user means {choices}, call again with that. {OTHERWISE}")
+            raise NotInData(f"{fact} If the user means {other}, call again with that field. {OTHERWISE}")
     if is_shown:
         choices = ", ".join(map(str, stored))
-        raise QueryError(f"{fact} If one of these means the same, call again with it: {choices}. {OTHERWISE}")
-    if longer:
-        raise QueryError(
-            f"{fact} If that is only a part of it, call again with contains in place of =. {OTHERWISE}"
-        )
-    if shorter:
+        raise NotInData(f"{fact} If one of these means the same, call again with it: {choices}. {OTHERWISE}")
+    if _holding(stored, text):
+        raise NotInData(f"{fact} If it is only a part, call again with contains in place of =. {OTHERWISE}")
+    if any(_stems(value) in _stems(text) for value in stored):
         advice = "If it has a word to spare, call again without it. Several values need | between them."
-        raise QueryError(f"{fact} {advice} {OTHERWISE}")
+        raise NotInData(f"{fact} {advice} {OTHERWISE}")
 
 
 def stored_values(

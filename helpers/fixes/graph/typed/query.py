@@ -81,7 +81,7 @@ def _with_choices(store: Store, target: Field, group: Field | None, filters: lis
             continue
         if same and new.op == "=" and (new.field == group or not _has_several(store, target, new.field)):
             merged.remove(same[0])
-            new = replace(new, values=same[0].values + new.values, absent=same[0].absent + new.absent)
+            new = replace(new, values=same[0].values + new.values, notes=same[0].notes + new.notes)
         merged.append(new)
     return merged
 

@@ -1,14 +1,15 @@
-"""A typed query's answer in words, which a small model repeats more faithfully than it reads a table.
+"""A typed query's answer in words, which a small model often passes on to the user just as they are.
 
 The sentence says which question was answered. It holds no figure but the answer and the filters' own.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from helpers.fixes.graph.query import tidy
 from helpers.fixes.graph.schema import Schema
-from helpers.fixes.graph.typed.fields import Field, title_of
+from helpers.fixes.graph.typed.fields import Field, plain, title_of
 from helpers.fixes.graph.typed.filters import Filter
 
 MOST_LISTED = 25
@@ -27,19 +28,19 @@ def answer(
     rows: Rows,
 ) -> str:
     where = _where(tests)
-    absent = {f"No {one.field} is {text!r}. ": 1 for test in tests for one in test for text in one.absent}
+    notes = dict.fromkeys(note for test in tests for one in test for note in one.notes)
     if not rows or rows[0].get("known") == 0:
-        needs = f" with a {target.name}" if target.name and compute not in ("count", "list") else ""
-        found = f"There is no {target.owner}{needs}{where}."
+        needs = f" with a {plain(target.name)}" if target.name and compute not in ("count", "list") else ""
+        found = f"There are no {_plural(target.owner)}{needs}{where}."
     elif group:
         found = _groups(compute, target, group, where, rows)
     elif compute == "count":
-        found = f"Number of {target.owner} records{where}: {rows[0]['value']}."
+        found = f"Number of {_plural(target.owner)}{where}: {rows[0]['value']}."
     elif compute in ("average", "sum"):
-        found = f"The {compute} of {target}{where} is {_figure(compute, rows[0]['value'])}."
+        found = f"{_measure(compute, target)}{where} is {_figure(compute, rows[0]['value'])}."
     else:
         found = _records(schema, compute, target, where, rows)
-    return "".join(absent) + found
+    return " ".join([*notes, found])
 
 
 def _where(tests: Sequence[Sequence[Filter]]) -> str:
@@ -51,25 +52,26 @@ def _where(tests: Sequence[Sequence[Filter]]) -> str:
 def _filter(one: Filter) -> str:
     values = " or ".join(map(repr, one.values))
     if one.op == "is missing":
-        return f"it has no {one.field}"
+        return f"it has no {one.field.words}"
     if one.op == "!=" and one.field.path:
-        return f"it has no {one.field} {values}"
+        return f"it has no {one.field.words} {values}"
     verbs = VERBS | DATE_VERBS if one.field.kind in ("date", "datetime") else VERBS
-    return f"{one.field} {verbs.get(one.op, one.op)} {values}"
+    return f"{one.field.words} {verbs.get(one.op, one.op)} {values}"
 
 
 def _groups(compute: str, target: Field, group: Field, where: str, rows: Rows) -> str:
     """The top groups are named by code, so that a model need not find a tie in a list."""
     counts = compute == "count" or not target.name
-    what = f"Number of {target.owner} records" if counts else f"The {compute} of {target}"
+    what = f"Number of {_plural(target.owner)}" if counts else _measure(compute, target)
     rows = sorted(rows, key=lambda row: _text(row["group"]))
     rows.sort(key=lambda row: tidy(row["value"]), reverse=compute != "lowest")
     pairs = [f"{_text(row['group'])}: {_figure(compute, row['value'])}" for row in rows]
     if len(rows) == 1:
-        return f"{what}{where}, for {group} {pairs[0]}."
+        return f"{what}{where}, for {group.words} {pairs[0]}."
     top = sum(tidy(row["value"]) == tidy(rows[0]["value"]) for row in rows)
     first = "Lowest" if compute == "lowest" else "Highest"
-    said = f"{what}{where}, for each {group}. {first}{' (a tie)' if top > 1 else ''}: {_listed(pairs[:top])}"
+    tie = " (a tie)" if top > 1 else ""
+    said = f"{what}{where}, for each {group.words}. {first}{tie}: {_listed(pairs[:top])}"
     return f"{said}, followed by {_listed(pairs[top:])}." if pairs[top:] else f"{said}."
 
 
@@ -81,9 +83,9 @@ def _records(schema: Schema, compute: str, target: Field, where: str, rows: Rows
         described.sort(key=lambda pair: (pair[1] is not None, pair[1]), reverse=True)
     listed = _listed([text for text, _ in described])
     if compute == "list":
-        return f"Every {target.owner}{where} ({len(rows)} in all): {listed}."
+        return f"The {_plural(target.owner)}{where} ({len(rows)} in all): {listed}."
     holders = f"A tie between: {listed}" if len(rows) > 1 else f"It belongs to {listed}"
-    return f"The {compute} {target}{where} is {_text(rows[0]['value'])}. {holders}."
+    return f"{_measure(compute, target)}{where} is {_text(rows[0]['value'])}. {holders}."
 
 
 def _record(schema: Schema, target: Field, row: Mapping[str, Any], whole: bool, with_value: bool) -> str:
@@ -97,8 +99,18 @@ def _record(schema: Schema, target: Field, row: Mapping[str, Any], whole: bool, 
     else:
         name = ", ".join(_text(found[0]) for found in row.get("names", ()) if len(found) == 1)
         wanted = list(properties)
-    details = ", ".join(f"{key} {_text(record.get(key))}" for key in wanted)
+    details = ", ".join(f"{plain(key)} {_text(record.get(key))}" for key in wanted)
     return f"{name or target.owner} ({details})" if details else name or target.owner
+
+
+def _measure(compute: str, target: Field) -> str:
+    return f"The {'sum of' if compute == 'sum' else compute} {target.words}"
+
+
+def _plural(owner: str) -> str:
+    if owner.isupper():  # a relationship's type
+        return f"{owner} links"
+    return re.sub(r"(?<=[^aeiou])y$", "ie", re.sub(r"(s|x|ch|sh)$", r"\1e", plain(owner))) + "s"
 
 
 def _listed(items: list[str]) -> str:
