@@ -19,7 +19,7 @@ def selection() -> Shown:
 
 def graphrag() -> Shown:
     rag = ["Search", "Three pages", "Model\nestimates"]
-    graph = ["Model writes\na query", "Database reads\nevery hotel", "Model\nreports"]
+    graph = ["Model fills\nin a form", "Database reads\nevery hotel", "Model\nreports"]
     boxes = {name: (x, float(y)) for y, row in enumerate((rag, graph)) for x, name in enumerate(row, 1)}
     arrows = [*pairwise(["Question", *rag]), *pairwise(["Question", *graph])]
     title = "Vector RAG (above) and GraphRAG (below)"
