@@ -87,7 +87,7 @@ def test_a_tie_is_given_whole_and_a_room_is_named_by_its_hotel(store):
 
 def test_a_long_list_says_how_much_is_missing(store):
     said = say(store, "list", "Hotel.rating")
-    assert "300" in said and "275 more" in said and said.index("Ivory Fountain Hotel") < 80
+    assert "300" in said and "275 more" in said and said.index("Ivory Fountain Hotel") < said.index(";")
 
 
 def test_two_rooms_keep_their_own_prices(store):
@@ -165,6 +165,12 @@ def test_what_is_missing_can_be_asked_for(shop_store):
     unsent = sum(order["sent"] is None for order, _, _ in orders)
     for op, value in (("is missing", ""), ("=", "null")):
         assert say(shop_store, "count", "Order", ("sent", op, value)).endswith(f": {unsent}.")
+
+
+def test_a_blank_filter_is_none_and_a_bare_field_must_have_a_value(shop_store):
+    assert typed_query(shop_store, "count", "Order", [""]).answer == "Number of orders (with no filter): 50."
+    sent = sum(order["sent"] is not None for order, _, _ in shop()[1])
+    assert typed_query(shop_store, "count", "Order", ["Order.sent"]).answer.endswith(f"is known: {sent}.")
 
 
 def test_two_ways_to_a_label_are_never_guessed(open_graph):

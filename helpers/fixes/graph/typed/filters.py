@@ -54,6 +54,8 @@ class Period:
 def read_filter(store: Store, written: str, shown: Collection[str]) -> Filter:
     """From a text such as "Room.price < 120", "City.name = Paris | Rome" or "Order is missing"."""
     parts = FILTER.fullmatch(written.strip()) if len(written) <= LONGEST else None
+    if not parts and written.strip() in map(str, all_fields(store.schema)):
+        return Filter(find_field(store.schema, written), "is known")
     if not parts:
         raise QueryError(
             f"Write each filter as a field, one of {' '.join(OPERATORS)}, and a value, "

@@ -48,7 +48,7 @@ def typed_query(
         group = reach(store.schema, target.owner, named(store, find_field(store.schema, group_by)))
     _check(compute, target, group)
     filters = []
-    for written in where:
+    for written in filter(str.strip, where):
         found = read_filter(store, written, shown)
         filters.append(replace(found, field=reach(store.schema, target.owner, found.field)))
     tests = _tests(_with_choices(store, target, group, filters))

@@ -46,13 +46,15 @@ def answer(
 def _where(tests: Sequence[Sequence[Filter]]) -> str:
     parts = [" and ".join(map(_filter, test)) for test in tests]
     joint = ", and " if any(len(test) > 1 for test in tests) else " and "
-    return f" where {joint.join(parts)}" if parts else ""
+    return f" where {joint.join(parts)}" if parts else " (with no filter)"
 
 
 def _filter(one: Filter) -> str:
     values = " or ".join(map(repr, one.values))
     if one.op == "is missing":
         return f"it has no {one.field.words}"
+    if one.op == "is known":
+        return f"{one.field.words} is known"
     if one.op == "!=" and one.field.path:
         return f"it has no {one.field.words} {values}"
     verbs = VERBS | DATE_VERBS if one.field.kind in ("date", "datetime") else VERBS

@@ -78,7 +78,7 @@ class Writer:
     def _condition(self, one: Filter, scope: Scope) -> str:
         """For a negative filter, this is what must not be found."""
         stored = self.value(one.field, scope)
-        if one.op == "is missing":
+        if one.op in ("is missing", "is known"):
             return f"size({stored}) > 0" if one.field.kind == "list" else f"{stored} IS NOT NULL"
         item, op = "item" if one.field.kind == "list" else stored, one.op.replace("!=", "=")
         choices = [self._comparison(item, op, value) for value in one.values]
