@@ -83,7 +83,10 @@ def find_field(schema: Schema, text: str) -> Field:
     if len(found) > 1:
         raise QueryError(f"{written!r} could be {' or '.join(map(str, found))}. Call again with one of them.")
     if not found:
-        raise NotInData(f"The data has no field {written[:60]!r}, so it does not hold that information.")
+        raise NotInData(
+            f"The data has no field {written[:60]!r}. If one of the tool's fields means the same, call again "
+            "with it. Otherwise the data does not hold that information."
+        )
     return replace(found[0], via=via)
 
 
