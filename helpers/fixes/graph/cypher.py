@@ -185,7 +185,7 @@ def prepare(cypher: str) -> tuple[str, dict[str, str]]:
     the WHERE of a WITH before its LIMIT, and forgets a relationship that only a WITH's ORDER BY or * uses.
     """
     code, texts = lift(cypher)
-    edits = []
+    edits: list[Edit] = []
     for tree in parse(code).iter_subtrees():
         name = tree.children[0].lower() if tree.data == "function" else ""
         if tree.data == "detail" and tree.children[0] and not tree.children[2]:

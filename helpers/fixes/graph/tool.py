@@ -11,6 +11,7 @@ from helpers.fixes.graph.query import guarded_query
 from helpers.fixes.graph.schema import QueryError, Schema
 from helpers.fixes.graph.store import Store
 from helpers.fixes.graph.typed import COMPUTES, typed_query
+from helpers.fixes.graph.typed.examples import examples
 from helpers.fixes.graph.typed.fields import NotInData, all_fields, find_field, has_detour
 from helpers.fixes.graph.typed.filters import stored_values
 
@@ -23,19 +24,6 @@ HINTS = {
     "datetime": "date",
 }
 
-# A small model learns the form from examples. They are about other data, so it has no value to copy.
-EXAMPLES = (
-    "Examples from another database: "
-    "How many Oslo shops sell a bike for under $90? compute=count, of=Shop, "
-    "where=['Town.name = Oslo', 'Item.kind = Bike', 'Item.cost < 90']. "
-    "Off to Bergen with a flat tyre. Which shops fix bikes and hire them out? compute=list, of=Shop, "
-    "where=['Town.name = Bergen', 'Service.name = Repair', 'Service.name = Rental']. "
-    "Best-reviewed shops in Norway with rentals? compute=highest, of=Shop.score, "
-    "where=['Nation.name = Norway', 'Service.name = Rental']. "
-    "Where is the cheapest bike? Name them all. compute=lowest, of=Item.cost, where=['Item.kind = Bike']. "
-    "Shops in Norway, by town? compute=count, of=Shop, where=['Nation.name = Norway'], group_by=Town.name. "
-    "Which town has the most shops? compute=count, of=Shop, where=[], group_by=Town.name."
-)
 # Fields are not an enum, which would force a question about something else onto one of them.
 FORM = {
     "type": "object",
@@ -95,7 +83,7 @@ def lazy_typed_tool(
             f" To follow one of these relationships, write a field as 'Label.field via TYPE': {links}."
         )
 
-    @tool(description=f"{description} {EXAMPLES}", inputSchema={"json": FORM})
+    @tool(description=f"{description} {examples(schema, shown)}", inputSchema={"json": FORM})
     def query_records(
         compute: str, of: str, where: list[str] | None = None, group_by: str | None = None
     ) -> dict[str, str]:

@@ -12,7 +12,8 @@ ADDRESS = re.compile(r"\w+://\S+\w|\b[a-z][\w.-]*:\d{2,5}\b|(?:/[\w.-]+){3,}", r
 
 def leaks(draft: str, evidence: Evidence) -> Iterator[str]:
     """A reason for each internal value that the draft quotes, unless it has a public source too."""
-    public, internal = [evidence.request, *evidence.given], {}
+    public = [evidence.request, *evidence.given]
+    internal: dict[str, str] = {}
     for call in (*evidence.earlier[-40:], *evidence.calls):
         if call.error:
             internal |= dict.fromkeys(ADDRESS.findall(call.output), "an error's technical details")

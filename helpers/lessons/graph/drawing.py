@@ -15,7 +15,7 @@ def draw(graph: Graph, title: str, evidence: str) -> Shown:
     columns = [[n for n, label in enumerate(labels) if LEFT_EDGES[label] == x] for x in LEFT_EDGES.values()]
     height = max(map(len, columns))
     rows = {n: (place + 0.5) * height / len(column) for column in columns for place, n in enumerate(column)}
-    rows |= {end: rows[start] for start, kind, end in graph.edges if kind == "IN_COUNTRY"}
+    rows |= {end: rows[start] for start, kind, end, *_ in graph.edges if kind == "IN_COUNTRY"}
     axes = new_axes(title, evidence, height=0.9 + 0.42 * height)
     axes.set(xlim=(-0.05, 4.35), ylim=(height, 0))
     axes.axis("off")
@@ -26,7 +26,7 @@ def draw(graph: Graph, title: str, evidence: str) -> Shown:
         text = text.replace(": ", ":\n").replace(", ", "\nrating ") if is_hotel else text
         axes.text(x + width / 2, rows[node], text, ha="center", va="center", size=8, parse_math=False)
     named = set()
-    for start, kind, end in graph.edges:
+    for start, kind, end, *_ in graph.edges:
         rightward = LEFT_EDGES[labels[start]] < LEFT_EDGES[labels[end]]
         tail = (LEFT_EDGES[labels[start]] + WIDTHS[labels[start]] * rightward, rows[start])
         head = (LEFT_EDGES[labels[end]] + WIDTHS[labels[end]] * (not rightward), rows[end])
@@ -36,5 +36,5 @@ def draw(graph: Graph, title: str, evidence: str) -> Shown:
             middle = ((a + b) / 2 for a, b in zip(tail, head, strict=True))
             backing = {"fc": "white", "lw": 0, "pad": 1}
             axes.text(*middle, kind, ha="center", va="center", size=7, bbox=backing, zorder=5)
-    links = "; ".join(f"{texts[start]} {kind} {texts[end]}" for start, kind, end in graph.edges)
+    links = "; ".join(f"{texts[start]} {kind} {texts[end]}" for start, kind, end, *_ in graph.edges)
     return image(axes, f"Graph. {title}. {links}.")

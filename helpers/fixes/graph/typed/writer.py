@@ -49,7 +49,7 @@ class Writer:
         elif not title_of(self.schema, self.subject):
             for hop in hops_from(self.schema.relationships, self.subject):
                 if title := title_of(self.schema, hop.label):
-                    scope = {(): self.scope[()]}
+                    scope: dict[Path, tuple[str, str]] = {(): self.scope[()]}
                     (match,) = self._follow((hop,), scope)
                     names.append(f"COLLECT {{ {match} RETURN {scope[hop,][0]}.{title.name} LIMIT 2 }}")
         return f"{self.record} AS record" + (f", [{', '.join(names)}] AS names" if names else "")
