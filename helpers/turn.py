@@ -44,6 +44,7 @@ STOPS = {
 }
 REJECTED = ("error", "empty_request", "model_context_window_exceeded", "content_filtered")
 ESTIMATED = " The count is an estimate, because the server sent no usage figures."
+DROPPED_CALL = "due to maximum token limits being reached."  # Strands' note in place of each cut-off call
 
 _prepared = WeakSet[Agent]()
 
@@ -148,7 +149,8 @@ def _run(agent: Agent, request: str, limits: Limits, state: dict[str, Any]) -> t
     except Exception as error:
         match error.original_exception if isinstance(error, EventLoopException) else error:
             case MaxTokensReachedException():
-                written = "".join(block.get("text", "") for block in agent.messages[-1]["content"])
+                texts = (block.get("text", "") for block in agent.messages[-1]["content"])
+                written = "".join(text for text in texts if not text.endswith(DROPPED_CALL))
                 return "max_tokens", f"{written.strip()} […]\n{STOPS['max_tokens']}"
             case ContextWindowOverflowException():
                 stop, text = "model_context_window_exceeded", ""

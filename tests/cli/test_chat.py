@@ -210,7 +210,11 @@ def test_a_booking_is_usable_after_sixty_turns(untouched, sent):
         BOOKED,
         (request(15), book(15), "I made two bookings."),
         ("Please reserve the Grand Hotel for Ana Silva, 2 people, February 1 to 4", *BOOKED[1:]),
-        ("How many hotels are in Paris?", Use("query_records", {"compute": "count", "of": "Hotel"}), "Here it is."),
+        (
+            "How many hotels are in Paris?",
+            Use("query_records", {"compute": "count", "of": "Hotel"}),
+            "Here it is.",
+        ),
     ],
 )
 def test_an_ordinary_request_carries_an_eighth_of_the_schemas(untouched, sent, turn):

@@ -1,5 +1,7 @@
 """The typed query, against plain Python and through the agent's loop. The Neo4j tests run these too."""
 
+import ast
+import re
 from datetime import date
 
 import pytest
@@ -171,6 +173,21 @@ def test_a_blank_filter_is_none_and_a_bare_field_must_have_a_value(shop_store):
     assert typed_query(shop_store, "count", "Order", [""]).answer == "Number of orders (with no filter): 50."
     sent = sum(order["sent"] is not None for order, _, _ in shop()[1])
     assert typed_query(shop_store, "count", "Order", ["Order.sent"]).answer.endswith(f"is known: {sent}.")
+
+
+def test_a_filter_in_pieces_is_one_filter(store):
+    whole = typed_query(store, "count", "Hotel", ["City.name = Paris", "Room.price < 120"])
+    pieces = typed_query(store, "count", "Hotel", ["City.name", "=", "Paris", "Room.price", "<", "120"])
+    assert pieces.answer == whole.answer
+
+
+def test_the_examples_use_the_graphs_own_fields_and_no_hidden_value(shop_store):
+    examples = typed_tool(shop_store).tool_spec["description"].partition("Examples: ")[2]
+    forms = re.findall(r"compute=(\w+), of=([\w.]+), where=(\[.*?\])(?:, group_by=(\w+\.\w+))?", examples)
+    assert len(forms) >= 5
+    for compute, of, filters, group_by in forms:
+        typed_query(shop_store, compute, of, ast.literal_eval(filters), group_by or None)
+    assert set(re.findall(r" = ([^']+)'", examples)) == {"Zeta"}
 
 
 def test_two_ways_to_a_label_are_never_guessed(open_graph):

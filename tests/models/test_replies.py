@@ -168,3 +168,8 @@ print(ask(travel_agent(real_model(), []), "Go").stop)
 """
     run = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert (run.stdout, run.stderr) == ("error\n", "")
+
+
+def test_calls_that_were_cut_off_leave_no_note_for_the_user(serve, agent):
+    serve(Reply("Let me look.", (Use("get_booking", {"booking_id": "BK-1"}),) * 3, finish="length"))
+    assert ask(agent(), "Go.").reply.startswith("Let me look. […]\nThe model's reply was cut off.")

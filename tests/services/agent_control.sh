@@ -36,7 +36,7 @@ find_postgres() {
 }
 
 wanted=$(
-  grep -viE '^(#|torch|.*transformers|llguidance|faiss|jupyter|nb|ipykernel|neo4j|arcadedb|jpype|matplotlib)' requirements.txt
+  grep -viE '^(#|torch|.*transformers|xllamacpp|faiss|jupyter|nb|ipykernel|neo4j|arcadedb|jpype|matplotlib)' requirements.txt
   grep -oE '(pytest|hypothesis)==[0-9.]+' pyproject.toml
   echo 'agent-control-sdk==8.15.0'
   echo 'agent-control-server[binary]==8.15.0'

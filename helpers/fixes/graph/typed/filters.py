@@ -6,9 +6,10 @@ Code settles spelling, such as case and accents. Among the few values that the m
 
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, timedelta
+from itertools import pairwise
 from typing import Any
 
 from helpers.fixes.graph.schema import QueryError
@@ -49,6 +50,17 @@ class Period:
 
     def __repr__(self) -> str:
         return self.text
+
+
+def rejoined(where: Sequence[str]) -> list[str]:
+    """A model may send one filter in pieces, as ["Room.price", "<", "120"]."""
+    whole: list[str] = []
+    for before, piece in pairwise(["", *where]):
+        if whole and (piece in OPERATORS or before in OPERATORS):
+            whole[-1] += f" {piece}"
+        else:
+            whole.append(piece)
+    return whole
 
 
 def read_filter(store: Store, written: str, shown: Collection[str]) -> Filter:

@@ -12,7 +12,7 @@ from helpers.fixes.graph.schema import QueryError
 from helpers.fixes.graph.store import Store
 from helpers.fixes.graph.typed import wording
 from helpers.fixes.graph.typed.fields import Field, find_field, reach, title_of
-from helpers.fixes.graph.typed.filters import MOST_ROWS, Filter, named, read_filter
+from helpers.fixes.graph.typed.filters import MOST_ROWS, Filter, named, read_filter, rejoined
 from helpers.fixes.graph.typed.writer import Writer
 
 COMPUTES = ("count", "list", "average", "sum", "highest", "lowest")
@@ -48,7 +48,7 @@ def typed_query(
         group = reach(store.schema, target.owner, named(store, find_field(store.schema, group_by)))
     _check(compute, target, group)
     filters = []
-    for written in filter(str.strip, where):
+    for written in filter(str.strip, rejoined(where)):
         found = read_filter(store, written, shown)
         filters.append(replace(found, field=reach(store.schema, target.owner, found.field)))
     tests = _tests(_with_choices(store, target, group, filters))
