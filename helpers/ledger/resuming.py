@@ -71,7 +71,7 @@ class Resuming:
         results = {use["toolUseId"]: result for use, result in paired(event.agent.messages)} if lost else {}
         for id, call in lost.items():
             if id in results and results[id]["status"] == "error":
-                told = {call.tool: WHAT_HAPPENED[call.outcome], **details(call)}
+                told = {f"call to {call.tool}": WHAT_HAPPENED[call.outcome], **details(call)}
                 results[id]["content"] = [{"text": json.dumps(told, ensure_ascii=False)}]
                 results[id]["status"] = "success" if call.outcome == "done" else "error"
         head.seen, head.step = head.count, head.step + 1

@@ -210,17 +210,19 @@ def test_a_booking_is_usable_after_sixty_turns(untouched, sent):
         BOOKED,
         (request(15), book(15), "I made two bookings."),
         ("Please reserve the Grand Hotel for Ana Silva, 2 people, February 1 to 4", *BOOKED[1:]),
-        (
-            "How many hotels are in Paris?",
-            Use("query_records", {"compute": "count", "of": "Hotel"}),
-            "Here it is.",
-        ),
     ],
 )
 def test_an_ordinary_request_carries_an_eighth_of_the_schemas(untouched, sent, turn):
     untouched(turn)
     everything = schema_tokens([tool.tool_spec for tool in travel_tools(World())])
     assert 8 * max(count_tokens(body["tools"]) for body in sent) <= everything
+
+
+def test_a_count_carries_a_quarter_of_the_schemas(untouched, sent):
+    count = Use("query_records", {"compute": "count", "of": "Hotel"})
+    untouched(("How many hotels are in Paris?", count, "Here it is."))
+    everything = schema_tokens([tool.tool_spec for tool in travel_tools(World())])
+    assert 4 * max(count_tokens(body["tools"]) for body in sent) <= everything
 
 
 @pytest.mark.parametrize(

@@ -215,7 +215,7 @@ def test_a_server_with_no_controls_lets_no_write_through(url):
     for control in desk.controls().values():
         desk.api.delete(f"/agents/{desk.name}/controls/{control['id']}").raise_for_status()
     assert desk.book(2) == []
-    assert "no controls" in desk.reply
+    assert "no controls" in str(desk.steering.handovers[-1]) and "no controls" not in desk.reply
 
 
 def test_a_wrong_key_is_named_and_not_shown(url, monkeypatch):
@@ -235,6 +235,6 @@ def test_a_server_that_is_lost_midway_or_down_at_the_start_lets_no_write_through
         assert desk.steering.handovers[0].booking_ids == ("BK-1001",)
 
         assert desk.book(2, day=2) == []
-        assert "AGENT_CONTROL_URL" in desk.reply
+        assert "AGENT_CONTROL_URL" in str(desk.steering.handovers[-1])
         with pytest.raises(CourseError, match="AGENT_CONTROL_URL"):
             Desk(url)

@@ -29,7 +29,9 @@ ARGUMENTS = {
     "target": "EUR",
     "passport_country": "Brazil",
     "destination_country": "Japan",
-    "cypher": "MATCH (h:Hotel) RETURN count(h)",
+    "compute": "count",
+    "of": "Hotel",
+    "where": [],
 }
 
 

@@ -15,6 +15,7 @@ from helpers.embeddings import embed
 from helpers.errors import CourseError
 from helpers.fixes.tool_search.meaning import Embed, Meaning
 from helpers.fixes.tool_search.request import Request
+from helpers.names import snake
 
 MOST_TOOLS = 100_000
 CANDIDATES = 100  # FAISS finds this many by meaning; spelling then reorders them
@@ -44,8 +45,9 @@ class ToolIndex:
         self._spelling = self._letters.fit_transform(" ".join(group) for group in groups).T.tocsr()
 
     def search(self, request: str, k: int = 3) -> list[str]:
-        """The k best tools, best first. An empty request gets none."""
-        return top(self.vote([Request(request)], k)[0], k)
+        """The k best tools, best first. A tool's own name finds it, and an empty request finds none."""
+        named = [name for name in self.names if snake(name) == snake(request[:200]) != ""]
+        return list(dict.fromkeys([*named, *top(self.vote([Request(request)], k)[0], k)]))[:k]
 
     def vote(self, requests: Sequence[Request], k: int = 3, embed: Embed = embed) -> list[Votes]:
         """Votes for at least k tools a request. The whole, each clause and the context all cast some."""

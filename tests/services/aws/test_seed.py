@@ -58,5 +58,5 @@ def test_the_graph_answers_once_it_is_seeded(moto, stack, call, login, monkeypat
     pool = ["Amenity.name = Swimming Pool"]
     with_pool = sum("Swimming Pool" in hotel.amenities for hotel in hotels)
     assert str(with_pool) in call("query_records", **COUNT | {"where": pool}).data["answer"]
-    assert not call("query_records", **COUNT | {"of": "Hostel"}).ok
+    assert "no field 'Hostel'" in call("query_records", **COUNT | {"of": "Hostel"}).data["answer"]
     assert login[2] not in caplog.text
