@@ -109,7 +109,7 @@ def _tokens() -> None:
             {"check": name, "model calls a run": len(calls) / runs, "tokens a run, estimated": tokens // runs}
         )
     print(table(rows, "Faithful replies", SCRIPTED))
-    print("Target: a faithful reply costs no extra call, and at most half the Swarm's tokens.\n")
+    print("Target: a faithful reply costs no extra call.\n")
 
 
 def _faults() -> None:
