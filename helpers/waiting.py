@@ -7,9 +7,9 @@ from collections.abc import Callable, Coroutine
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from queue import Empty, SimpleQueue
+from threading import Thread
 from typing import Any, Generic, TypeVar
 
-from helpers.background import in_background
 from helpers.errors import CourseError
 
 T = TypeVar("T")
@@ -27,6 +27,21 @@ def checked_seconds(seconds: float) -> float:
 def is_timeout(error: BaseException | None) -> bool:
     """HTTP clients have timeout errors of their own, which share no base class with Python's."""
     return any("Timeout" in kind.__name__ for kind in type(error).__mro__)
+
+
+def in_background(function: Callable[..., T], *args: Any, **options: Any) -> Future[T]:
+    """Run in a daemon thread, which neither `asyncio.run` nor the interpreter waits for when it ends."""
+    future = Future[T]()
+    future.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            future.set_result(function(*args, **options))
+        except BaseException as error:
+            future.set_exception(error)
+
+    Thread(target=contextvars.copy_context().run, args=(run,), daemon=True).start()
+    return future
 
 
 class Attended(Generic[T]):

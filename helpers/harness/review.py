@@ -13,11 +13,10 @@ from strands.handlers import null_callback_handler
 from strands.hooks import BeforeInvocationEvent
 from strands.plugins import Plugin
 
-from helpers.background import in_background
 from helpers.errors import CourseError
 from helpers.ledger import ledger_of
 from helpers.turn import Turn, ask
-from helpers.waiting import checked_seconds
+from helpers.waiting import checked_seconds, in_background
 
 NOT_SENT = (
     "A person reviews each reply, and this one has not been approved. "

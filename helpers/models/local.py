@@ -14,13 +14,13 @@ from strands.types.content import Messages
 from strands.types.streaming import StreamEvent
 from strands.types.tools import ToolSpec
 
-from helpers.background import in_background
 from helpers.errors import CourseError
 from helpers.models import weights
 from helpers.models.engine import CONTEXT, SAMPLING, Engine
 from helpers.models.openai_api import WholeReplies
 from helpers.models.remote import Failure, Remote
 from helpers.models.wrapper import Wrapper
+from helpers.waiting import in_background
 
 TEMPLATE = Path(__file__).with_name("smollm3.jinja").read_text(encoding="utf-8")
 TIMEOUT = 600  # seconds. Two cores take three minutes to read the longest prompt.
