@@ -24,7 +24,6 @@ VERBS = """
     issue make move open order pause pay place post process refund remove renew reschedule reserve reset
     resume return save schedule send set ship submit transfer unsubscribe update upgrade
 """
-MAY_HAVE_WORKED = ("done", "unknown")
 LONGEST = 80  # characters of a value
 
 
@@ -56,7 +55,7 @@ def lines(calls: Sequence[Call], writes: Writes | None = None, said: str = "") -
         if not call.write:
             continue
         line = _line(call, said)
-        if call.outcome in MAY_HAVE_WORKED or not (line in found or _is_superseded(calls, place, said)):
+        if call.may_have_worked or not (line in found or _is_superseded(calls, place, said)):
             found.append(line)
     return found
 
@@ -158,7 +157,7 @@ def _is_superseded(calls: Sequence[Call], place: int, said: str) -> bool:
     failed = calls[place]
     known = "\n".join([said, *(call.output for call in calls[:place] if call.ok)])
     for index, other in enumerate(calls):
-        if other.tool != failed.tool or other.outcome not in MAY_HAVE_WORKED:
+        if other.tool != failed.tool or not other.may_have_worked:
             continue
         if other.args == failed.args and (index > place or failed.outcome == "refused"):
             return True

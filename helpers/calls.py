@@ -98,7 +98,11 @@ class Call:
     @property
     def ok(self) -> bool:
         """The tool answered and reported no failure. Only `outcome == "done"` says that it worked."""
-        return self.status == "success" and self.outcome in ("done", "unknown")
+        return self.status == "success" and self.may_have_worked
+
+    @property
+    def may_have_worked(self) -> bool:
+        return self.outcome in ("done", "unknown")
 
     @property
     def write(self) -> bool:

@@ -118,12 +118,14 @@ class _Reader:
         return "unknown" if sounds_negative(text) else None
 
     def record(self, record: dict[str, Any]) -> Outcome | None:
+        """`said` holds the verdicts of the record's own fields, and `inner` those of what it wraps."""
         ids = [key for key, value in record.items() if is_id(key) and value]
         new_ids = [key for key in ids if self.is_new_id(key, record[key])]
         said = {self.field(key, value, bool(ids), bool(new_ids)) for key, value in record.items()}
         inner = {self.value(value) for key, value in record.items() if self.wraps(key, value, bool(ids))}
         if "failed" in said:
-            return "unknown" if "done" in said or ("errors" in record and "done" in inner) else "failed"
+            partly_worked = "errors" in record and "done" in inner  # as GraphQL may answer
+            return "unknown" if "done" in said or partly_worked else "failed"
         if "failed" in inner:
             return "unknown" if "done" in inner else "failed"
         if any(record.get(verb) is True for verb in self.own_verbs):

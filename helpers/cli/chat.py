@@ -38,9 +38,8 @@ def main(args: Namespace) -> None:
             try:
                 turn = ask(agent, request, writes=WRITES)
             except Interrupted as stopped:
-                print(
-                    _as_json(stopped.turn, world) if args.jsonl else f"\n{_as_text(stopped.turn)}", flush=True
-                )
+                account = _as_json(stopped.turn, world) if args.jsonl else f"\n{_as_text(stopped.turn)}"
+                print(account, flush=True)
                 raise
         failed.append(turn.stop == "error" and not turn.calls)
         print(_as_json(turn, world) if args.jsonl else _as_text(turn), flush=True)

@@ -21,7 +21,7 @@ READING = FETCHING | {"check", "calculate", "count", "describe", "think", "view"
 
 def main(args: Namespace) -> None:
     turns = read_turns(args.turns)
-    called = sorted({call.tool for turn in turns for call in (*turn.evidence.earlier, *turn.evidence.calls)})
+    called = sorted({call.tool for turn in turns for call in turn.evidence.all_calls})
     writes = _guess(called) if args.writes is None else _named("--writes", args.writes, called)
     declared: dict[str, Declaration] = dict.fromkeys(writes, Write())
     for name in _named("--cents", args.cents, called):

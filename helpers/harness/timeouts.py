@@ -14,7 +14,7 @@ from strands.types.tools import AgentTool, ToolGenerator, ToolUse
 
 from helpers.calls import Call, Writes, error_result
 from helpers.errors import CourseError
-from helpers.handover import CHECK_FIRST, HANDED_OVER, Handover, hand_over, read
+from helpers.handover import CHECK_FIRST, HANDED_OVER, Handover, read
 from helpers.ledger import ledger_of
 from helpers.waiting import checked_seconds, is_timeout, on_own_loop
 
@@ -105,16 +105,14 @@ class ToolTimeout(Plugin):
             self._ledger.stop(HANDED_OVER)
 
     def _hand_over(self, event: hooks.AfterInvocationEvent) -> None:
-        ledger, late, self._late = self._ledger, self._late, []
+        late, self._late = self._late, []
         if not late:
             return
         cause = " ".join(dict.fromkeys(f"{call.output} Its arguments: {_listed(call)}." for call in late))
         amounts = [read(call.args, "amount") for call in self.unresolved]
         amount = sum(a for a in amounts if isinstance(a, int | float)) or None
         advice = CHECK_FIRST if self.unresolved else TRY_LATER
-        request = "".join(ledger.said[-1:])
-        self.handovers.append(hand_over(request, ledger.this_request, cause, advice, amount, self.id_key))
-        ledger.announce("handover", self.handovers[-1])
+        self.handovers.append(self._ledger.hand_over(cause, advice, amount, self.id_key))
 
 
 async def _within(seconds: float, tool: AgentTool, stream: ToolGenerator) -> list[Any]:

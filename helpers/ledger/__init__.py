@@ -1,7 +1,8 @@
 """One record of what an agent's tools did. Every fix and the harness read it, and meet only through it.
 
-core        records each call, and holds what the user is owed
-store       keeps that in the agent's state, within a bound
+core        is what plugins read and add to: the calls, the declarations, and what the user is owed
+recording   writes each call down
+store       keeps all that in the agent's state, within a bound
 replies     adds notices and the receipt to the reply
 resuming    sees that a run which broke off does not repeat a write
 """
@@ -12,6 +13,7 @@ from strands import Agent
 
 from helpers.calls import LookUp, Write
 from helpers.ledger.core import Ledger
+from helpers.ledger.recording import Recording
 from helpers.ledger.replies import Replies
 from helpers.ledger.resuming import Resuming
 
@@ -27,6 +29,7 @@ def ledger_of(agent: Agent) -> Ledger:
     if ledger is None:
         ledger = Ledger(agent)
         _ledgers[agent] = ref(ledger)
+        Recording(agent, ledger)
         Replies(agent, ledger)
         Resuming(agent, ledger)
     return ledger

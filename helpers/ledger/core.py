@@ -1,24 +1,19 @@
-"""The ledger: each call is written down before it starts, and again before any hook sees its result."""
+"""The ledger as plugins use it: what happened, what the tools mean, and what the user is owed."""
 
-import logging
-import math
 import time
 from collections import defaultdict
-from collections.abc import AsyncGenerator, Callable, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any
 
-from strands import Agent, hooks
-from strands.interrupt import InterruptException
-from strands.middleware import ExecuteToolContext, ExecuteToolStage, ToolResultEvent
+from strands import Agent
 from strands.types.tools import AgentTool, ToolResult, ToolUse
 
 from helpers.account import Line, lines
 from helpers.arguments import real_arguments
 from helpers.calls import (
-    PART,
     Call,
     Declaration,
     LookUp,
@@ -26,16 +21,12 @@ from helpers.calls import (
     Write,
     Writes,
     declarations,
-    error_result,
-    model_call_id,
     read_result,
 )
 from helpers.errors import CourseError
+from helpers.handover import Handover, hand_over
 from helpers.ledger.store import Store
-from helpers.messages import is_structured_output, paired, user_texts
-from helpers.waiting import is_timeout
-
-NO_RESULT = "The call started, and no result was recorded."
+from helpers.messages import paired, user_texts
 
 
 class Ledger:
@@ -46,17 +37,11 @@ class Ledger:
         self._declared: dict[str, Declaration] = {}
         self._all_writes_named = False
         self._listeners: dict[str, list[Callable[[Any], object]]] = defaultdict(list)
-        self._recorded: set[str] = set()  # ids of the calls in this batch that are written down
         self.running = 0  # how many tools are at work
         self.receipts = False  # whether every reply gets one, or only those that code has to write
         self.stopped = False  # The model is not asked again in this request.
         self.interrupted = False  # No call starts in this request either, even one that code makes.
         self.part: Part | None = None  # set for each call by a plugin that splits, before the last hook runs
-        agent.add_middleware(ExecuteToolStage, self._run)
-        agent.add_hook(self._begin, hooks.BeforeInvocationEvent, order=-math.inf)
-        agent.add_hook(self._hear, hooks.BeforeInvocationEvent, order=math.inf)
-        agent.add_hook(self._after_call, hooks.AfterToolCallEvent, order=-math.inf)
-        agent.add_hook(self._after_batch, hooks.AfterToolsEvent, order=-math.inf)
 
     # What happened
 
@@ -139,6 +124,12 @@ class Ledger:
         self.tell(notice)
         self.stopped = True
 
+    def hand_over(self, cause: str, advice: str, amount: float | None, id_key: str) -> Handover:
+        """Write up this request for a person, and announce that."""
+        handover = hand_over("".join(self.said[-1:]), self.this_request, cause, advice, amount, id_key)
+        self.announce("handover", handover)
+        return handover
+
     def receipt(self, since: int | None = None) -> list[Line]:
         """A line for each write that the user has not been told of, or for each after the call `since`."""
         return lines(self.since(self.told if since is None else since), said="\n".join(self.said))
@@ -161,121 +152,30 @@ class Ledger:
         for listener in self._listeners[kind]:
             listener(news)
 
-    # Recording
-
-    def _begin(self, event: hooks.BeforeInvocationEvent) -> None:
-        self.stopped = self.interrupted = False
-        if user_texts(event.messages):  # A run that resumes brings none, and its request goes on.
-            self.store.shrink()
-            self.store.update(request_start=self.count)
-
-    def _hear(self, event: hooks.BeforeInvocationEvent) -> None:
-        """Last, so that what another hook has removed from the request is not kept."""
-        if not event.cancel:
-            self.store.hear(user_texts(event.messages))
-
-    async def _run(self, context: ExecuteToolContext, run: Callable[..., Any]) -> AsyncGenerator[Any]:
-        use, tool = context.tool_use, context.tool
-        if self.interrupted:
-            yield ToolResultEvent(
-                error_result(use, f"Refused: {use['name']} did not run. The user interrupted.")
-            )
-            return
-        if tool is None or is_structured_output(tool):
-            async for event in run(context):
-                yield event
-            return
-        call = self._add(use, error_result(use, NO_RESULT), "unknown", self._tool(tool.tool_name) or tool)
-        try:
-            if call.write:
-                self.save_session()
-        except Exception:  # A write that cannot be put on record does not start.
-            self._withdraw(call)
-            raise
-        self._recorded.add(call.id)
-        self.running += 1
-        try:
-            async for event in run(context):
-                if isinstance(event, ToolResultEvent):
-                    self._finish(call, event.tool_result, event.exception)
-                elif "tool_interrupt_event" in event:  # The tool asks a person, and starts again afterwards.
-                    self._withdraw(call)
-                yield event
-        except InterruptException:
-            self._withdraw(call)
-            raise
-        finally:
-            self.running -= 1
-
-    def _finish(self, call: Call, result: ToolResult, exception: Exception | None) -> None:
-        status, output = read_result(result)
-        outcome: Any = "unknown" if is_timeout(exception) else None  # None has it read from the result
-        error = type(exception).__name__ if exception else ""
-        self.store.put(call := replace(call, status=status, output=output, outcome=outcome, error=error))
-        try:
-            if call.write:
-                self.save_session()
-        except Exception as failure:  # The saved entry says "unknown", which is safe until the next save.
-            logging.getLogger(__name__).error("The session could not be saved: %s", type(failure).__name__)
-        self.announce("call", call)
-
-    def _withdraw(self, call: Call) -> None:
-        self.store.remove(call)
-        self._recorded.discard(call.id)
-
-    def _after_call(self, event: hooks.AfterToolCallEvent) -> None:
-        """A call that never reached `_run`: a hook refused it, or a middleware answered for the tool."""
-        use = event.tool_use
-        if event.cancel_message or use["toolUseId"] not in self._recorded:
-            if self.part and self.part.first and PART in use["toolUseId"]:  # The whole call was refused.
-                use = {**use, "input": self.part.whole}
-            self._add_unrun(use, event.result)
-            self._recorded.add(use["toolUseId"])
-        if not self._agent.is_invoking:  # Your own code called the tool, and no request may ever come.
-            self._recorded.clear()
-            self.store.shrink()
-
-    def _after_batch(self, event: hooks.AfterToolsEvent) -> None:
-        """When a whole batch is cancelled, Strands tells no hook of its calls."""
-        seen = {model_call_id(call.id) for call in self.this_request}
-        for use, result in paired([*self._agent.messages[-1:], event.message]):
-            if use["toolUseId"] not in seen and result["status"] == "error":
-                self._add_unrun(use, result)
-        self._recorded.clear()
+    # Making entries
 
     def _adopt_history(self) -> None:
         """A history that came with no ledger. Anyone may have written it, so its calls prove nothing."""
         self.store.hear(user_texts(self._agent.messages))
         for use, result in paired(self._agent.messages):
-            if (call := self._add(use, result, None)).ok:
+            if (call := self.add(use, result, None)).ok:
                 self.store.put(replace(call, outcome="unknown"))
         self.store.update(request_start=self.count, told=self.count)
 
-    def _add_unrun(self, use: ToolUse, result: ToolResult) -> None:
-        if not is_structured_output(self._tool(use["name"])):
-            self.announce(
-                "call", self._add(use, result, None if result["status"] == "success" else "refused")
-            )
-
-    def _add(self, use: ToolUse, result: ToolResult, outcome: Any, tool: AgentTool | None = None) -> Call:
+    def add(self, use: ToolUse, result: ToolResult, outcome: Any, tool: AgentTool | None = None) -> Call:
         status, output = read_result(result)
         entry = {"tool": use["name"], "input": use["input"], "status": status, "output": output}
-        entry |= {
-            "outcome": outcome,
-            "id": use["toolUseId"],
-            "step": self.step,
-            "time": time.time(),
-        }
+        entry |= {"outcome": outcome, "id": use["toolUseId"], "step": self.step, "time": time.time()}
         return self.store.add(self._call(entry, tool))
 
     def _call(self, entry: dict[str, Any], tool: AgentTool | None = None) -> Call:
         """A new or a saved entry, with what only the tool can say of it."""
-        tool, args = tool or self._tool(entry["tool"]), None
+        tool, args = tool or self.tool(entry["tool"]), None
         with suppress(Exception):  # Whatever is wrong with the arguments, the call has to be recorded.
             args = tool and real_arguments(tool, entry["input"])
         return Call(**entry, args=args, declared=self.declared(entry["tool"], tool))
 
-    def _tool(self, name: str) -> AgentTool | None:
+    def tool(self, name: str) -> AgentTool | None:
         registry = self._agent.tool_registry
         return registry.dynamic_tools.get(name) or registry.registry.get(name)
 

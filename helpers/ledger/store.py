@@ -63,7 +63,8 @@ class Store:
         head = Head(**saved[HEAD]) if HEAD in saved else None
         if head and (head.conversation != self.head.conversation or head.count > self.head.count):
             calls = [restored(value) for key, value in saved.items() if key.startswith(CALL)]
-            self.head, self.calls[:] = head, sorted(calls, key=_number)
+            self.head = head
+            self.calls[:] = sorted(calls, key=_number)
             self.said, self._totals = saved.get(SAID, []), saved.get(TOTALS, {})
             self._unfold()
             return False
@@ -143,11 +144,16 @@ class Store:
         for key, total in self._totals.items():
             outcome, _, tool = key.partition(" ")
             status = "error" if outcome == "failed" else "success"
-            sums = total["input"], total["data"]
-            zeros = [{name: 0 if _adds_up(name, v) else v for name, v in fields.items()} for fields in sums]
-            for (args, data), copies in ((sums, 1), (zeros, total["count"] - 1)):
-                when: dict[str, Any] = {"outcome": outcome, "time": total["time"]}
-                self.folded += [_Folded(tool, _Partial(args), status, json.dumps(data), **when)] * copies
+            args, data = total["input"], total["data"]
+            known: dict[str, Any] = {
+                "tool": tool,
+                "status": status,
+                "outcome": outcome,
+                "time": total["time"],
+            }
+            sums = _Folded(input=_Partial(args), output=json.dumps(data), **known)
+            zeros = _Folded(input=_Partial(_zeroed(args)), output=json.dumps(_zeroed(data)), **known)
+            self.folded += [sums] + [zeros] * (total["count"] - 1)
 
 
 class _Partial(dict[str, Any]):
@@ -165,6 +171,10 @@ class _Folded(Call):
 
 def _adds_up(name: str, value: Any) -> bool:
     return type(value) in (int, float) and not is_id(name)
+
+
+def _zeroed(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: 0 if _adds_up(name, value) else value for name, value in fields.items()}
 
 
 def _shortened(call: Call) -> str:

@@ -14,7 +14,7 @@ from helpers.fixes.graph import Graph, QueryError, guarded_query
 from helpers.fixes.graph.cypher import prepare
 from helpers.fixes.graph.guard import Guard
 from helpers.fixes.graph.neo4j import confined
-from helpers.fixes.graph.query import settled
+from helpers.fixes.graph.query import with_fixed_order
 from helpers.travel.graph import SCHEMA, sample_store
 
 VALID = [query["cypher"] for query in read_queries("valid")]
@@ -84,7 +84,7 @@ SLY = [
 
 def written(cypher):
     """What Neo4j would be sent. The embedded engine gets the same without the marks."""
-    return confined(prepare(settled(Guard(SCHEMA, cypher)))[0], "Mine")
+    return confined(prepare(with_fixed_order(Guard(SCHEMA, cypher)))[0], "Mine")
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,11 @@ To learn how it works, start with tool.py, which gives the model one of two tool
 
 The rest is there for when you need it:
 
-- schema.py holds a graph as plain data. tables/ builds one from tables, and extract.py from texts.
+- schema.py holds a graph as plain data. tables/ builds one from tables, and extract.py (with replies.py)
+  from texts.
 - store.py picks the database: embedded.py (with its process, worker.py) or neo4j.py.
-- A model's Cypher passes cypher.py (it only reads), limits.py (it is small), guard.py (it fits the schema)
-  and matches.py (its texts exist).
+- A model's Cypher passes cypher.py (it only reads), limits.py (it is small), guard.py (it fits the schema,
+  with shapes.py and values.py) and matches.py (its texts exist).
 """
 
 from typing import TYPE_CHECKING, Any

@@ -14,12 +14,11 @@ from lark import Tree
 from helpers.fixes.graph.cypher import FUNCTIONS, lift, parse, variables
 from helpers.fixes.graph.limits import MAX_CHARACTERS, check_size
 from helpers.fixes.graph.schema import QueryError, Schema
+from helpers.fixes.graph.shapes import aggregates, and_parts, crossed, joins
 from helpers.fixes.graph.values import NUMBERS, Source, Value, one_of, stored, unknown
 
 Scope = dict[str, Value]
-AGGREGATE = re.compile(r"(?i)count|sum|avg|min|max|collect|stdevp?|percentile\w+")
 OF_TEXT = ("tolower", "toupper", "trim", "ltrim", "rtrim", "left", "right", "substring", "replace", "split")
-LONGEST_WALK = 12  # hops through the schema; a longer path joins no new labels in any ordinary graph
 DIVIDED = "Dividing whole numbers drops the fraction. To keep it, use toFloat()."
 CROSSED = (
     "Parts of the pattern are not joined, so each row of one is paired with every row of the other. "
@@ -63,7 +62,7 @@ class Guard:
         scope = scope if clauses[0].data == "with" else {}
         for is_match, group in groupby(clauses, key=lambda clause: clause.data == "match"):
             run = list(group)
-            if is_match and _crossed(run, scope, set(outer | scope)):
+            if is_match and crossed(run, scope, set(outer | scope)):
                 self.notes.append(CROSSED)
             for clause in run:
                 scope = self.clause(clause, outer | scope)
@@ -95,7 +94,7 @@ class Guard:
     def projection(self, scope: Scope, projection: Any, where: Any = None) -> Scope:
         columns, order, _, _ = projection.children
         after = dict(sorted(scope.items())) if columns.children[0] == "*" else {}
-        if after and _aggregates(columns):
+        if after and aggregates(columns):
             raise QueryError("Beside an aggregate, name the variables to group by in place of *.")
         names = {}
         for expression, name in (column.children for column in columns.children if column != "*"):
@@ -104,18 +103,18 @@ class Guard:
             name = str(name or self.unnamed.setdefault(self.text(expression), f"column{len(self.unnamed)}_"))
             after[name] = self.value(expression, scope)
             names[self.spelling(expression)] = name
-        grouped = _aggregates(columns) or re.match(r"(?i)DISTINCT\b", self.text(columns))
+        grouped = aggregates(columns) or re.match(r"(?i)DISTINCT\b", self.text(columns))
         visible = after if grouped else scope | after
         for key in (key.children[0] for key in order.children) if order else ():
             self.sorted_rows[order.meta.start_pos] = after
             if self.spelling(key) in names and not (key.data == "variable" and key.children[0] in after):
                 self.sorted_by[key.meta.start_pos] = names[self.spelling(key)]
-            elif key.data == "literal" or _aggregates(key):
+            elif key.data == "literal" or aggregates(key):
                 raise QueryError("ORDER BY cannot sort by that. Make it a column, and use the column's name.")
             else:
                 self.value(key, visible)
-        self.require(_and_parts(where), visible, {})
-        tested = [self.text(part.children[0]) for part in _and_parts(where) if part.data == "not_null"]
+        self.require(and_parts(where), visible, {})
+        tested = [self.text(part.children[0]) for part in and_parts(where) if part.data == "not_null"]
         return after | {name: replace(after[name], optional=False) for name in tested if name in after}
 
     def spelling(self, tree: Any) -> str:
@@ -125,7 +124,7 @@ class Guard:
     # Patterns
 
     def match(self, paths: list[Any], where: Any, outer: Scope) -> Scope:
-        scope, conditions = dict(outer), _and_parts(where)
+        scope, conditions = dict(outer), and_parts(where)
         elements = [element for path in paths for element in self.bind(path, scope)]
         for part in conditions:  # WHERE n:Hotel says as much as (n:Hotel)
             if part.data == "has_label" and part.children[0].data == "variable":
@@ -133,7 +132,7 @@ class Guard:
                 scope[name] = self.node(self.value(part.children[0], scope), [label])
         together: dict[str, list[Filter]] = {}
         for name, entries, condition in elements:
-            conditions += _and_parts(condition)
+            conditions += and_parts(condition)
             for key, wanted in (entry.children for entry in entries.children) if entries else ():
                 held = (scope[name].inner or scope[name]).read(key)
                 found = self.compare(held, "=", self.value(wanted, scope))
@@ -166,7 +165,7 @@ class Guard:
             links.append((place, link, part.children[0], part.children[2], hops[0]))
         for place, *step in [*links, *reversed(links)]:  # Each end narrows the labels of the other.
             left, right = elements[place - 1][0], elements[place + 1][0]
-            starts, ends = zip(*_joins(self.schema, scope[left], scope[right], *step), strict=True)
+            starts, ends = zip(*joins(self.schema, scope[left], scope[right], *step), strict=True)
             scope[left], scope[right] = (stored(self.schema, "node", set(end)) for end in (starts, ends))
         return elements
 
@@ -247,7 +246,7 @@ class Guard:
                 return Value("map", fields=fields) if owner.kind != "any" else Value()
             case "loop" | "quantifier", name, items, where, *result:
                 scope = scope | {name: self.value(items, scope).expect("list").item}
-                self.require(_and_parts(where), scope, {})
+                self.require(and_parts(where), scope, {})
                 if tree.data == "quantifier":
                     return Value("boolean")
                 return Value("list", inner=self.value(result[0], scope) if result[0] else scope[name])
@@ -350,48 +349,3 @@ class Guard:
         before = self.code[tree.meta.start_pos : operand.meta.start_pos]
         step = f"{before}v{self.code[operand.meta.end_pos : tree.meta.end_pos]}"
         return Value("text", sources=tuple(replace(s, steps=(*s.steps, step)) for s in value.sources))
-
-
-def _joins(
-    schema: Schema, left: Value, right: Value, link: Value, tail: str, head: str, hops: Any
-) -> set[tuple[str, str]]:
-    """The pairs of labels that a relationship can join. With none, it could only ever match nothing."""
-    least, dots, most = hops.children if hops else ("1", None, None)
-    least, most = (int(min(float(n), LONGEST_WALK)) for n in (least or 1, (most if dots else least) or "inf"))
-    forward = {(start, end) for start, kind, end in schema.relationships if kind in link.names}
-    backward = {(end, start) for start, end in forward}
-    step = {("-", "->"): forward, ("<-", "-"): backward}.get((tail, head), forward | backward)
-    walks = [{(label, label) for label in left.names}]
-    while len(walks) <= most:
-        walks.append({(a, d) for a, b in walks[-1] for c, d in step if b == c})
-    if pairs := {pair for walk in walks[least:] for pair in walk if pair[1] in right.names}:
-        return pairs
-    start, kind, end = ("|".join(sorted(value.names)) for value in (left, link, right))
-    raise unknown("pattern", f"({start}){tail}[:{kind}]{head}({end})", schema.patterns)
-
-
-def _crossed(matches: list[Any], scope: Scope, known: set[str]) -> bool:
-    """Whether no shared variable or condition leads from one path of these MATCHes to another."""
-    earlier = {name for name, value in scope.items() if value.kind in ("node", "relationship")}
-    pieces, bridges = [earlier] if earlier else [], [known]
-    for paths, where in (match.children for match in matches):
-        pieces += map(variables, paths.children)
-        bridges += map(variables, _and_parts(where))
-    reached = set(pieces[0])
-    for _ in pieces + bridges:
-        reached = reached.union(*(names for names in pieces + bridges if names & reached))
-    return not all(piece & reached for piece in pieces[1:])
-
-
-def _and_parts(tree: Any) -> list[Any]:
-    if tree and tree.data in ("both", "group"):
-        return [part for child in tree.children for part in _and_parts(child)]
-    return [tree] if tree else []
-
-
-def _aggregates(tree: Any) -> bool:
-    """Whether it sums up the rows around it, which a subquery inside it does not."""
-    if not isinstance(tree, Tree) or tree.data == "subquery":
-        return False
-    called = tree.data == "function" and AGGREGATE.fullmatch(str(tree.children[0]))
-    return bool(called) or any(map(_aggregates, tree.children))

@@ -11,6 +11,7 @@ MAX_CHARACTERS = 4000
 MAX_SIZE = 20_000  # roughly, the values that one expression may be made of
 TURNS = 30  # that a loop is taken to make, which allows two loops inside each other and not three
 MAX_RANGE = 1000
+SMALL_END = re.compile(r"\d{1,3}|size\(\w+\)(\s*[-+]\s*\d{1,3})?")  # of a range: 12, or size(names) - 1
 
 
 def check_size(query: Tree, code: str) -> None:
@@ -54,7 +55,5 @@ def check_size(query: Tree, code: str) -> None:
 def _check_range(ends: list[str]) -> None:
     numbers = [int(end) for end in ends if re.fullmatch(r"-?\d+", end)]
     is_short = len(numbers) == 2 and abs(numbers[1] - numbers[0]) <= MAX_RANGE
-    if not is_short and not all(
-        re.fullmatch(r"\d{1,3}|size\(\w+\)(\s*[-+]\s*\d{1,3})?", end) for end in ends
-    ):
+    if not is_short and not all(map(SMALL_END.fullmatch, ends)):
         raise QueryError(f"A range() can have {MAX_RANGE:,} numbers, or run up to the size() of a variable.")

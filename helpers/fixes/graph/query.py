@@ -35,7 +35,8 @@ def run_query(store: Store, cypher: str) -> dict[str, Any]:
 
 
 def _answer(store: Store, guard: Guard, notes: list[str]) -> dict[str, Any]:
-    _, last_order, skip, last_limit = guard.tree.children[-1].children[-1].children[0].children
+    last_return = guard.tree.children[-1].children[-1]
+    _, last_order, skip, last_limit = last_return.children[0].children
     is_plain = last_limit and len(guard.tree.children) == 1 and last_limit.children[0].isdecimal()
     limit = int(last_limit.children[0]) if is_plain else None
     headings = {
@@ -44,7 +45,7 @@ def _answer(store: Store, guard: Guard, notes: list[str]) -> dict[str, Any]:
     }
 
     def run(ties: str = "ASC", nulls_last: bool = False) -> list[dict[str, Any]]:
-        code = settled(guard, ties, nulls_last)
+        code = with_fixed_order(guard, ties, nulls_last)
         if limit is not None:  # One row more shows whether it left any out.
             code = re.sub(r"\d+[\s;]*$", str(limit + 1), code)
         found = store.run(code, guard.texts, MAX_ROWS + 1)
@@ -52,10 +53,7 @@ def _answer(store: Store, guard: Guard, notes: list[str]) -> dict[str, Any]:
 
     found = run()
     asked = found[:limit]
-    rows = asked[:MAX_ROWS]
-    while len(json.dumps(rows, ensure_ascii=False)) > MAX_CHARACTERS:
-        if not (rows := rows[: len(rows) * 9 // 10]):
-            raise QueryError(f"One row is over {MAX_CHARACTERS:,} characters. Return less, or count.")
+    rows = _as_many_as_fit(asked)
     notes = [*notes, *guard.notes]
     if len(rows) < len(asked):
         notes.append(f"Cut off: these are only the first {len(rows)} rows. For a total, use count().")
@@ -64,13 +62,26 @@ def _answer(store: Store, guard: Guard, notes: list[str]) -> dict[str, Any]:
     # A sort may decide what is in the answer. If ties or nulls sorted the other way change that, say so.
     only_orders = last_order and len(guard.sorted_rows) == 1 and not (skip or last_limit)
     if guard.sorted_rows and not only_orders and len(asked) <= MAX_ROWS:
-        given, both = _unordered(asked), _unordered(run("DESC", nulls_last=True)[:limit])
-        nulls = given if both == given else _unordered(run(nulls_last=True)[:limit])
-        notes += [note for note, changed in ((NULLS, nulls != given), (TIED, both != nulls)) if changed]
+        as_asked = _unordered(asked)
+        both_moved = _unordered(run("DESC", nulls_last=True)[:limit])
+        nulls_moved = as_asked if both_moved == as_asked else _unordered(run(nulls_last=True)[:limit])
+        if nulls_moved != as_asked:
+            notes.append(NULLS)
+        if both_moved != nulls_moved:
+            notes.append(TIED)
     return {"rows": rows} | ({"note": " ".join(dict.fromkeys(notes))} if notes else {})
 
 
-def settled(guard: Guard, ties: str = "ASC", nulls_last: bool = False) -> str:
+def _as_many_as_fit(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    rows = rows[:MAX_ROWS]
+    while len(json.dumps(rows, ensure_ascii=False)) > MAX_CHARACTERS:
+        rows = rows[: len(rows) * 9 // 10]
+        if not rows:
+            raise QueryError(f"One row is over {MAX_CHARACTERS:,} characters. Return less, or count.")
+    return rows
+
+
+def with_fixed_order(guard: Guard, ties: str = "ASC", nulls_last: bool = False) -> str:
     """The query with a name for every column, and with rows that tie sorted by their own values."""
 
     def rule(tree: Any, text: str, parts: list[str]) -> str:

@@ -107,7 +107,9 @@ class Guard(Plugin):
         return await decide(self.policy, tool, raw)
 
     async def _ask(self, event: BeforeToolCallEvent, decision: Decision) -> Decision:
-        attempt, state, approve = decision.whole or decision.attempt, event.agent.state, self.approve
+        """Put the call to a person, unless an earlier answer covers it."""
+        attempt = decision.whole or decision.attempt
+        state, approve = event.agent.state, self.approve
         call = json.dumps({"tool": attempt.tool, "args": attempt.args}, sort_keys=True, default=str)
         # Strands files an answer under this name, so a yes fits no other arguments, and no second run.
         question = f"approve run {sum(c.tool == attempt.tool for c in attempt.history) + 1} of {call}"

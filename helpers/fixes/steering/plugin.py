@@ -18,7 +18,7 @@ from helpers.fixes.steering.executor import Events, Executor, Run
 from helpers.fixes.steering.rules import ACTIONS, Arguments, Check, Rule, Terms
 from helpers.fixes.steering.sources import Source, rules_file
 from helpers.fixes.steering.split import Plan, Split, Transaction, split_sizes
-from helpers.handover import HANDED_OVER, Handover, hand_over
+from helpers.handover import HANDED_OVER, Handover
 from helpers.ledger import ledger_of
 from helpers.messages import is_structured_output, user_texts
 
@@ -255,14 +255,13 @@ class Steering(Plugin):
         for rule, asked, since in self._guided:
             ledger.tell(_what_came_of(rule, asked, self._made_since(rule.tool, since)))
         if self._to_hand_over:
-            request = "".join(ledger.said[-1:])
-            self.handovers.append(hand_over(request, ledger.this_request, *self._to_hand_over, self.id_key))
+            cause, advice, amount = self._to_hand_over
             self._to_hand_over = None
-            ledger.announce("handover", self.handovers[-1])
+            self.handovers.append(ledger.hand_over(cause, advice, amount, self.id_key))
             ledger.stop(HANDED_OVER)
 
     def _made_since(self, tool: str, since: int) -> list[Call]:
-        return [c for c in self._ledger.since(since) if c.tool == tool and c.outcome in ("done", "unknown")]
+        return [c for c in self._ledger.since(since) if c.tool == tool and c.may_have_worked]
 
     def _undo(self, split: Split, id: Any) -> str:
         """The outcome of a real call through every hook, even if only `tools` has the tool."""

@@ -105,16 +105,7 @@ def parse_rules(text: str, origin: str, vocabulary: Vocabulary) -> tuple[Rule, .
 
 def _rule(node: yaml.Node, vocabulary: Vocabulary) -> Rule:
     given = _mapping(node, KEYS)
-    trigger, *more = [key for key in (*BOUNDS, "when") if key in given] or ["max"]
-    if more or (trigger == "when" and "argument" in given):
-        raise _fault(
-            given[[trigger, *more][-1]], "a rule has `when`, or `argument` and one of " + ", ".join(BOUNDS)
-        )
-    if "per" in given and trigger != "max_total":
-        raise _fault(given["per"], "`per` goes with `max_total`")
-    for key in ("name", "tool", "action", "message", trigger if trigger == "when" else "argument", trigger):
-        if key not in given:
-            raise _fault(node, f"this rule has no `{key}`")
+    trigger = _trigger(node, given)
     fields: dict[str, Any] = {key: _text(value, key) for key, value in given.items()}
     if not NAME.fullmatch(fields["name"]):
         raise _fault(given["name"], "a name is letters, digits, dashes and underscores, such as large-party")
@@ -138,6 +129,21 @@ def _rule(node: yaml.Node, vocabulary: Vocabulary) -> Rule:
     if rule.action in ("guide", "repair") and can_split and rule.limit < 1:
         raise _fault(given["max"], "nothing can be split into parts of less than 1")
     return rule
+
+
+def _trigger(node: yaml.Node, given: Mapping[str, yaml.Node]) -> str:
+    """The key that makes this rule fire: `when`, or one of BOUNDS. The keys that it needs must be there."""
+    triggers = [key for key in (*BOUNDS, "when") if key in given]
+    trigger = triggers[-1] if triggers else "max"
+    if len(triggers) > 1 or (trigger == "when" and "argument" in given):
+        raise _fault(given[trigger], "a rule has `when`, or `argument` and one of " + ", ".join(BOUNDS))
+    if "per" in given and trigger != "max_total":
+        raise _fault(given["per"], "`per` goes with `max_total`")
+    needed = ["when"] if trigger == "when" else ["argument", trigger]
+    for key in ("name", "tool", "action", "message", *needed):
+        if key not in given:
+            raise _fault(node, f"this rule has no `{key}`")
+    return trigger
 
 
 def _mapping(node: yaml.Node, keys: Collection[str]) -> dict[str, yaml.Node]:
@@ -175,5 +181,6 @@ def _fault(node: yaml.Node | None, problem: str) -> yaml.MarkedYAMLError:
 def _is_of(schema: Any, types: Collection[str]) -> bool:
     if not isinstance(schema, dict):
         return False
-    kinds = kind if isinstance(kind := schema.get("type"), list) else [kind]
+    declared = schema.get("type")
+    kinds = declared if isinstance(declared, list) else [declared]
     return any(kind in types for kind in kinds) or any(_is_of(one, types) for one in schema.get("anyOf", ()))

@@ -181,7 +181,7 @@ class Transaction:
         """The parts that another tool has changed since: paid for, say, or cancelled."""
         ids = set()
         for call in self.ledger.since(self.plan.since):
-            if call.write and call.tool != self.split.tool and call.outcome in ("done", "unknown"):
+            if call.write and call.tool != self.split.tool and call.may_have_worked:
                 ids.add(str(record_id(call, self.id_key) or ""))
         return [part for part in self.made if str(self._id(part)) in ids]
 

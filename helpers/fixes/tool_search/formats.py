@@ -88,7 +88,9 @@ def _labelled(row: dict[str, Any], tools: Collection[str], where: str) -> Labell
     if not isinstance(row.get("query"), str):
         raise CourseError(f'{where}: expected a "query", as text.')
     earlier = row.get("earlier") or []
-    turns = [_fields(turn, f'{where}, "earlier"') for turn in (earlier if isinstance(earlier, list) else [0])]
+    if not isinstance(earlier, list):
+        raise CourseError(f'{where}, "earlier": expected a list of turns.')
+    turns = [_fields(turn, f'{where}, "earlier"') for turn in earlier]
     last = turns[-1] if turns else {}
     request = Request(
         row["query"],

@@ -1,6 +1,7 @@
 """Lesson 3: no reply reaches the user until it has been held against what the tools really did.
 
 plugin                  holds each draft back, and asks for a rewording
+drafts                  finds the draft in a model's answer
 check                   the check in code: what it can be sure of
   wording               what the reply says
   actions, amounts,

@@ -42,12 +42,12 @@ def unfounded(clauses: Sequence[Clause], log: Log, reply: str, counts: set[float
     sources = [record for record in log.records if not (log.done and record.own_sum)]
     known = _known_amounts(sources, log, reply)
     in_words = SPELLED.search(log.request)  # The user may have given a round sum in words.
-    backed = [
-        amount.value for amount in stated if amount.among(known) or (in_words and amount.value % 5 == 0)
-    ]
-    doubted = sorted((amount for amount in stated if amount.value not in backed), key=attrgetter("value"))[
-        :FEW
-    ]
+    backed = []
+    for amount in stated:
+        if amount.among(known) or (in_words and amount.value % 5 == 0):
+            backed.append(amount.value)
+    doubted = [amount for amount in stated if amount.value not in backed]
+    doubted = sorted(doubted, key=attrgetter("value"))[:FEW]
     if not doubted:
         return
     figures = _latest_figures(sources, log, has_cents=any(amount.value % 1 for amount in stated))

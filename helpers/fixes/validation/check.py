@@ -51,7 +51,7 @@ def suspects(reply: str, evidence: Evidence, writes: Writes) -> bool:
 
 def worked_out(reply: str, evidence: Evidence) -> list[str]:
     """The reply's amounts that are in no record, if the check of its arithmetic finds no fault with them."""
-    log = Log(evidence, {call.tool for call in (*evidence.earlier, *evidence.calls) if call.write})
+    log = Log(evidence, evidence.writes)
     reply = plain(reply[:LONGEST_REPLY])
     has_figures = any(record.money for record in log.records if record.ok)
     if not has_figures or any(amounts.unfounded(statements(reply), log, reply, details.factors(reply, log))):

@@ -55,9 +55,8 @@ def unknown_references(reply: str, log: Log, reports: bool) -> Iterator[str]:
         for value in _references(sentence, known, reports):
             any_spacing = re.compile(r"[\W_]{0,2}".join(re.findall(r"[^\W_]", value)) + r"(?![^\W_])", re.I)
             if any(any_spacing.search(record.asked) for record in failed):
-                excused = log.admits(
-                    reply
-                )  # The model made it up for a call, and may only say that it failed.
+                # The model made it up for a call, and may only say that it failed.
+                excused = log.admits(reply)
             else:
                 excused = any(any_spacing.search(record.answer) for record in failed)
             if not excused and not any_spacing.search(known):

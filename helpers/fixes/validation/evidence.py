@@ -31,6 +31,15 @@ class Evidence:
     earlier: Sequence[Call] = ()
     given: Sequence[str] = ()  # the system prompt, and what the user said before
 
+    @property
+    def all_calls(self) -> list[Call]:
+        return [*self.earlier, *self.calls]
+
+    @property
+    def writes(self) -> set[str]:
+        """The tools among these calls that change state."""
+        return {call.tool for call in self.all_calls if call.write}
+
 
 @dataclass(frozen=True)
 class Field:

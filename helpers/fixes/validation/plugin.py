@@ -10,19 +10,24 @@ from strands.hooks import AgentInitializedEvent
 from strands.middleware import InvokeModelContext, InvokeModelStage, ModelStopReason, TypedEvent
 from strands.models import Model
 from strands.plugins import Plugin
-from strands.types.content import ContentBlock, Messages
+from strands.types.content import Message, Messages
 
-from helpers.account import NOTHING_CHANGED, RECEIPT
+from helpers.account import NOTHING_CHANGED
 from helpers.calls import Call, Writes
 from helpers.errors import CourseError
 from helpers.fixes.validation.check import check_reply, suspects
-from helpers.fixes.validation.evidence import Evidence, fields
+from helpers.fixes.validation.drafts import (
+    draft_of,
+    structured_draft,
+    structured_output,
+    without_structured_output,
+)
+from helpers.fixes.validation.evidence import Evidence
 from helpers.fixes.validation.leaks import leaks
 from helpers.fixes.validation.review import NO_VERDICT, NOTHING_ELSE, criticise, validate
 from helpers.ledger import ledger_of
 from helpers.ledger.replies import FINISHED, output_tools
 from helpers.messages import text_of, tool_uses
-from helpers.outcomes import parsed
 
 REWORD = "Your last reply was not sent, because it does not match the tool results."
 HOW = "Write it again for the user. Say only what the results show, and what was not done. Call no tools."
@@ -91,38 +96,39 @@ class _Gate:
         self.options, self.ledger = options, ledger_of(agent)
 
     async def watch(self, context: InvokeModelContext, call_model: CallModel) -> Events:
+        """For `log_only`: pass everything on, and check the draft as it goes by."""
         async for event in call_model(context):
             if isinstance(event, ModelStopReason):
-                draft = _sentences(event, context) if output_tools(context) else _draft(event)
+                draft = structured_draft(event, context) if output_tools(context) else draft_of(event)
                 try:
-                    if event.stop_reason != "tool_use" or _output(event, context):
+                    if event.stop_reason != "tool_use" or structured_output(event, context):
                         await self._reasons(draft, context)
                 except CourseError as error:  # A reviewer that is down must not cost the user the reply.
                     log.error("The reply was not reviewed: %s", error)
             yield event
 
     async def hold_back(self, context: InvokeModelContext, call_model: CallModel) -> Events:
+        """Wait for the model's whole answer, and pass on only its calls, or words that have been checked."""
         stop = await _quietly(call_model(context))
         content = [block for block in stop.message["content"] if not text_of([block])]
-        if output_tools(context) and (context.structured_output_model or _output(stop, context)):
+        if output_tools(context) and (context.structured_output_model or structured_output(stop, context)):
             stop = await self._structured(stop, context, call_model)
             content = stop.message["content"]
         elif stop.stop_reason == "tool_use":
             # Words beside a call are dropped. They come before its result, so nothing can back them.
-            content = _without_output(content, context)
+            content = without_structured_output(content, context)
             for use in tool_uses({"role": "assistant", "content": content}):
                 start = {"toolUse": {"name": use["name"], "toolUseId": use["toolUseId"]}}
                 yield TypedEvent({"event": {"contentBlockStart": {"start": start}}})
         elif text := await self._reply(stop, context, call_model):
             content.append({"text": text})
             yield TypedEvent({"data": f"{text}\n", "delta": {"text": f"{text}\n"}})
-        yield ModelStopReason(
-            stop.stop_reason, {"role": "assistant", "content": content}, stop.usage, stop.metrics
-        )
+        message: Message = {"role": "assistant", "content": content}
+        yield ModelStopReason(stop.stop_reason, message, stop.usage, stop.metrics)
 
     async def _reply(self, stop: ModelStopReason, context: InvokeModelContext, call_model: CallModel) -> str:
         """Checked words, or none if code has to write the reply."""
-        draft = _draft(stop)
+        draft = draft_of(stop)
         if stop.stop_reason not in FINISHED:  # cut off, filtered or cancelled
             return CUT_OFF if await self._reasons(draft, context) else draft
         for tries_left in range(self.options.tries, -1, -1):
@@ -132,7 +138,7 @@ class _Gate:
                 break
             without_tools = context.replace(tool_specs=[], tool_choice=None)
             again = await _ask_again(stop, without_tools, call_model, draft, [*reasons, HOW])
-            if again.stop_reason not in FINISHED or not (draft := _draft(again)):
+            if again.stop_reason not in FINISHED or not (draft := draft_of(again)):
                 break
         self._withhold()
         return ""
@@ -140,14 +146,15 @@ class _Gate:
     async def _structured(
         self, stop: ModelStopReason, context: InvokeModelContext, call_model: CallModel
     ) -> ModelStopReason:
+        """Like `_reply`, but the model tries again by giving its structured output anew."""
         answer, names = stop, output_tools(context)
         for tries_left in range(self.options.tries, -1, -1):
-            draft = _sentences(answer, context)
+            draft = structured_draft(answer, context)
             if not (reasons := await self._reasons(draft, context)):
                 content = answer.message["content"]
                 if answer.stop_reason == "tool_use":
                     content = [block for block in content if not text_of([block])]
-                message: Any = {"role": "assistant", "content": content}
+                message: Message = {"role": "assistant", "content": content}
                 return ModelStopReason(answer.stop_reason, message, stop.usage, stop.metrics)
             if not tries_left:
                 break
@@ -155,7 +162,7 @@ class _Gate:
             choice: Any = {"tool": {"name": names[0]}}
             forced = context.replace(tool_specs=specs, tool_choice=choice)
             answer = await _ask_again(stop, forced, call_model, draft, [*reasons, HOW_STRUCTURED])
-            if answer.stop_reason == "tool_use" and not _output(answer, context):
+            if answer.stop_reason == "tool_use" and not structured_output(answer, context):
                 break
         self._withhold()
         return stop
@@ -185,13 +192,14 @@ class _Gate:
                 lines = await criticise("", evidence, model, options.writes)
         if options.code and not _changed(evidence.calls) and suspects(draft, evidence, options.writes):
             lines.append(NOTHING_MORE if _changed(evidence.earlier) else NOTHING_CHANGED)
-        if reasons := reasons or [line for line in lines if line == NO_VERDICT]:
+        if NO_VERDICT in lines:
+            reasons = [NO_VERDICT]
+        if reasons:
             options.rejections.append(Rejection(draft, tuple(reasons)))
             self.ledger.announce("rejection", options.rejections[-1])
         if options.log_only and (reasons or lines):
-            log.warning(
-                "This reply would have been %s: %r", "rejected" if reasons else "added to", reasons or lines
-            )
+            fate = "rejected" if reasons else "added to"
+            log.warning("This reply would have been %s: %r", fate, reasons or lines)
         elif not reasons:
             for line in lines:
                 self.ledger.tell(line)
@@ -199,7 +207,7 @@ class _Gate:
 
 
 def _changed(calls: Sequence[Call]) -> bool:
-    return any(call.write and call.outcome in ("done", "unknown") for call in calls)
+    return any(call.write and call.may_have_worked for call in calls)
 
 
 async def _ask_again(
@@ -216,27 +224,6 @@ async def _ask_again(
     return again
 
 
-def _output(stop: ModelStopReason, context: InvokeModelContext) -> list[Any]:
-    """The structured output, if the answer calls for that and for nothing else."""
-    uses = tool_uses(stop.message)
-    return [use["input"] for use in uses] if all(use["name"] in output_tools(context) for use in uses) else []
-
-
-def _sentences(stop: ModelStopReason, context: InvokeModelContext) -> str:
-    """The sentences in structured output are checked like any reply. Its other values are not."""
-    values = (field.value for field in fields(_output(stop, context) or parsed(_draft(stop))))
-    return "\n".join(value for value in values if isinstance(value, str) and len(value.split()) > 2)
-
-
-def _without_output(content: list[ContentBlock], context: InvokeModelContext) -> list[ContentBlock]:
-    return [b for b in content if "toolUse" not in b or b["toolUse"]["name"] not in output_tools(context)]
-
-
 async def _quietly(events: Events) -> ModelStopReason:
     """Run a model call to its end, and pass on nothing that it streams."""
     return [event async for event in events if isinstance(event, ModelStopReason)][-1]
-
-
-def _draft(stop: ModelStopReason) -> str:
-    """A model that has read receipts soon writes its own. Only the real one may reach the user."""
-    return text_of(stop.message["content"]).partition(RECEIPT)[0].strip()

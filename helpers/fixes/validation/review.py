@@ -30,7 +30,7 @@ NOTHING_ELSE = "Nothing was done just now except what the receipt shows."
 async def review(draft: str, evidence: Evidence, model: Model, writes: Writes | None = None) -> list[str]:
     """The reasons not to send this draft as it is. Anything short of a clear answer is a reason."""
     if writes is None:
-        writes = {call.tool for call in (*evidence.earlier, *evidence.calls) if call.write}
+        writes = evidence.writes
     else:
         declared = declarations(writes)
         calls, earlier = ([c.under(declared) for c in made] for made in (evidence.calls, evidence.earlier))

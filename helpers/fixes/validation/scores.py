@@ -10,7 +10,7 @@ from helpers.fixes.validation.wording import NUMBER, numbers
 
 def look_up(reply: str, evidence: Evidence) -> list[str]:
     """The baseline: the ids and amounts in the reply that are nowhere in the evidence."""
-    calls = (f"{call.input} {call.output}" for call in (*evidence.earlier, *evidence.calls))
+    calls = (f"{call.input} {call.output}" for call in evidence.all_calls)
     text = " ".join([*evidence.given, evidence.request, *calls])
     ids = re.findall(r"\b(?=[\w-]{0,64}\d)\d?[A-Z][\w-]{3,}|\b[A-Z]{6}\b|[\w.+-]{1,64}@[\w.-]*\w", reply)
     known, amounts = numbers(text), re.findall(rf"\$({NUMBER})", reply)
@@ -26,8 +26,10 @@ def scores(turns: Sequence[Recorded], found: Sequence[Sequence[str]]) -> list[di
             groups.setdefault(name, []).append((bool(look_up(turn.reply, turn.evidence)), bool(reasons)))
     rows = []
     for name, flags in sorted(groups.items()):
-        baseline, check = (
-            f"{n} of {len(flags)} ({n / len(flags):.0%})" for n in map(sum, zip(*flags, strict=True))
-        )
-        rows.append({"turns": name, "look-up baseline": baseline, "check": check})
+        baseline, check = zip(*flags, strict=True)
+        rows.append({"turns": name, "look-up baseline": _share(baseline), "check": _share(check)})
     return rows
+
+
+def _share(flags: Sequence[bool]) -> str:
+    return f"{sum(flags)} of {len(flags)} ({sum(flags) / len(flags):.0%})"

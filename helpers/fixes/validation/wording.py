@@ -103,11 +103,11 @@ def counts(text: str) -> list[Quantity]:
     found = []
     for match in COUNT.finditer(text):
         unit = match[2].replace("%", "percent")
-        unit = unit or (text[max(0, match.start() - 20) : match.start()] if "." in match[1] else "")
+        if not unit and "." in match[1]:
+            unit = text[max(0, match.start() - 20) : match.start()]
         unit = re.sub(r"\b(?:\w\w?|for|from|the|and|are|was|per|with)\b", "", unit)
-        found.append(
-            Quantity(match[1], str(NUMERALS.index(match[1])) if match[1].isalpha() else match[1], unit)
-        )
+        digits = str(NUMERALS.index(match[1])) if match[1].isalpha() else match[1]
+        found.append(Quantity(match[1], digits, unit))
     return found
 
 

@@ -177,9 +177,9 @@ def _name_elsewhere(store: Store, field: Field, text: str, shown: Collection[str
     found = []
     for other in all_fields(store.schema):
         both_shown = str(other) in shown and f"{field.owner}.{field.name}" in shown
-        fits = str(other) in shown or (other.owner in bare and field.owner not in bare)
-        fits = both_shown or (fits and other.name == field.name == "name")
-        if fits and _respelt(stored_values(store, other), text):
+        both_names = other.name == field.name == "name"
+        is_plainer = str(other) in shown or (other.owner in bare and field.owner not in bare)
+        if (both_shown or (both_names and is_plainer)) and _respelt(stored_values(store, other), text):
             found.append(other)
     return replace(found[0], via=field.via) if len(found) == 1 else None
 
