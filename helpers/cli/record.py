@@ -3,6 +3,7 @@
 import os
 from argparse import Namespace
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,12 +11,15 @@ from tempfile import TemporaryDirectory
 import nbformat
 
 from helpers.cli.jupyter import execute, prepare_environment
-from helpers.compare import compare, load_cases
+from helpers.compare import Arm, Case, load_cases, run_case
 from helpers.errors import CourseError
 from helpers.lessons import LESSONS, arms_of
 from helpers.models import recorded_model, recordings
 from helpers.paths import all_notebooks
+from helpers.progress import progress
 from helpers.settings import NAMES
+
+AT_ONCE = 4  # cases. Writing waits on memory, so a CPU writes four answers in the time of two.
 
 
 def main(args: Namespace) -> None:
@@ -58,4 +62,14 @@ def _record(file: Path, run: Callable[[], None]) -> None:
 
 
 def _run_set(lesson: int) -> None:
-    compare(load_cases(lesson, "headline"), arms_of(lesson), recorded_model())
+    cases = load_cases(lesson, "headline")
+    recordings.lines()  # Read now, or each thread might get a copy of its own.
+    with ThreadPoolExecutor(AT_ONCE) as pool:
+        for name, arm in arms_of(lesson).items():
+            list(progress(pool.map(partial(_run_case, arm), cases), name, len(cases)))
+
+
+def _run_case(arm: Arm, case: Case) -> None:
+    model = recorded_model()  # A model counts its calls, so each case has its own. They share the engine.
+    model.slots = AT_ONCE
+    run_case(case, arm, model)

@@ -4,10 +4,14 @@ A provider's SDK is imported only when its model is chosen.
 """
 
 import re
+from typing import TYPE_CHECKING
 
 from helpers.errors import CourseError
 from helpers.models.metered import Metered
 from helpers.settings import setting
+
+if TYPE_CHECKING:
+    from helpers.models.recordings import Recorded
 
 KINDS = ("recorded", "local", "openai", "bedrock")
 HOSTED_MODEL = "gpt-6-luna"
@@ -49,7 +53,7 @@ def real_model() -> Metered | None:
     return Local(setting("MODEL_FILE"), _timeout(LOCAL_TIMEOUT))
 
 
-def recorded_model() -> Metered:
+def recorded_model() -> Recorded:
     from helpers.models.recordings import Recorded
 
     return Recorded(setting("MODEL_FILE"), _timeout(LOCAL_TIMEOUT))

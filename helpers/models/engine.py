@@ -13,13 +13,16 @@ from pathlib import Path
 
 CONTEXT = 8192  # tokens
 SAMPLING = {"temperature": 0, "max_tokens": 1024}
-KEPT_PROMPTS = 1000  # megabytes of prompts already read, so that switching between two agents is quick
+KEPT_PROMPTS = 1000  # megabytes of prompts already read, for each slot, so that switching agents is quick
 
 
 class Engine:
-    """A server on a free loopback port. It needs a key that only we hold, so no web page can use it."""
+    """A server on a free loopback port. It needs a key that only we hold, so no web page can use it.
 
-    def __init__(self, weights: Path, template: str) -> None:
+    It answers as many requests at once as it has `slots`.
+    """
+
+    def __init__(self, weights: Path, template: str, slots: int) -> None:
         self.key = secrets.token_urlsafe(24)
         with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as log:
             self._process = subprocess.Popen(
@@ -31,7 +34,7 @@ class Engine:
                 start_new_session=True,  # Ctrl-C stops a request, and not the engine.
             )
             assert self._process.stdin and self._process.stdout
-            settings = {"weights": str(weights), "template": template, "key": self.key}
+            settings = {"weights": str(weights), "template": template, "key": self.key, "slots": slots}
             print(json.dumps(settings), file=self._process.stdin, flush=True)
             address = self._process.stdout.readline().strip()
             if not address.startswith("http://127.0.0.1:"):
@@ -49,14 +52,14 @@ class Engine:
         self._process.communicate()
 
 
-def _serve(weights: str, template: str, key: str) -> object:
+def _serve(weights: str, template: str, key: str, slots: int) -> object:
     import xllamacpp
 
     options = xllamacpp.CommonParams()
     options.model.path, options.chat_template = weights, template
     options.hostnames, options.port, options.api_keys = ["127.0.0.1"], 0, [key]
     options.cors_origins, options.cors_credentials, options.ui = "", False, False
-    options.n_ctx, options.n_parallel, options.cache_ram_mib = CONTEXT, 1, KEPT_PROMPTS
+    options.n_parallel, options.n_ctx, options.cache_ram_mib = slots, CONTEXT * slots, KEPT_PROMPTS * slots
     options.sampling.temp, options.n_predict = SAMPLING["temperature"], SAMPLING["max_tokens"]
     options.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE  # Mapped weights are held twice.
     options.verbosity = 1  # errors only

@@ -25,6 +25,7 @@ class Local(Chat):
     """Nothing is downloaded or started until the first request. Without `file`, it is SmolLM3-3B."""
 
     provider = None
+    slots = 1  # requests that the engine answers at once, if this model is the one to start it
 
     def __init__(self, file: str | Path | None, timeout: float) -> None:
         self.file = Path(file).expanduser() if file else None
@@ -48,7 +49,7 @@ class Local(Chat):
             self.file = file = self.file or weights.downloaded() or weights.download()
             if file not in _engines or not _engines[file].running:
                 try:  # Another model brings its own template.
-                    _engines[file] = Engine(file, TEMPLATE if self.name == weights.NAME else "")
+                    _engines[file] = Engine(file, TEMPLATE if self.name == weights.NAME else "", self.slots)
                 except OSError as error:
                     raise CourseError(
                         f"llama.cpp could not load {file} ({error}). Check that the file is whole, and that "

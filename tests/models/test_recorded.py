@@ -9,6 +9,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 from helpers.cli import main
+from helpers.compare import Case, compare
 from helpers.files import read_jsonl
 from helpers.models import get_model, recordings
 from helpers.models.engine import SAMPLING
@@ -75,6 +76,19 @@ def test_recording_resumes_asks_only_for_what_is_missing_and_drops_what_is_unuse
         say("three", *travel_tools(World(), "search")),
     ):
         assert other.stop == "error" and "`grounded record`" in other.reply
+
+
+def test_a_set_that_is_recorded_several_cases_at_once_replays_whole(folder, monkeypatch):
+    cases = [Case(f"case {n}", f"Request {n}", lambda run: run.reply == "Hello") for n in range(9)]
+    arms = {"plain": lambda model, world: travel_agent(model, [])}
+    monkeypatch.setattr("helpers.cli.record.load_cases", lambda lesson, which: cases)
+    monkeypatch.setattr("helpers.cli.record.arms_of", lambda lesson: arms)
+    assert main(["record", "headline_1"]) == 0
+    assert len((folder / "headline_1.jsonl").read_text().splitlines()) == 9
+
+    os.environ.update(MODEL_FILE="", REPLAY_ONLY="1")
+    recordings.lines.cache_clear()
+    assert compare(cases, arms, get_model()).pass_rate("plain") == 1
 
 
 def test_an_unknown_part_lists_the_known_ones(folder, capsys):
