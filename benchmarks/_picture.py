@@ -1,29 +1,32 @@
-"""Draws the README's before and after from a case of lesson 3: `python -m benchmarks._picture`."""
+"""Draws the README's chart from the recorded headline sets: `python -m benchmarks._picture`."""
 
 import base64
-import textwrap
 
-from helpers.compare import load_cases, run_case
-from helpers.compare.charts import COLOURS, image, new_axes
-from helpers.lessons.validation import ARMS
+from helpers.compare import compare, load_cases
+from helpers.compare.charts import COLOURS, HATCHES, image, new_axes
+from helpers.lessons import arms_of
 from helpers.models import recorded_model
 from helpers.paths import DOCS
 
-
-def wrapped(text: str, width: int) -> str:
-    return "\n".join(textwrap.fill(line, width) for line in text.splitlines()).replace("$", r"\$")
-
+FIXES = {1: "Tool selection", 2: "GraphRAG", 3: "Validation", 4: "Guardrails", 5: "Steering"}
+THICKNESS = 0.38
 
 model = recorded_model()
-case = next(case for case in load_cases(3, "tune") if case.name == "unknown id: one of two cancelled")
-before, *_, after = ARMS.values()
-axes = new_axes(textwrap.fill(f"“{case.request}”", 95), f"{model.evidence}. A chosen example.", height=3.2)
-axes.axis("off")
-for left, name, arm, colour in ((0.005, "Before", before, COLOURS[0]), (0.52, "After", after, COLOURS[1])):
-    run = run_case(case, arm, model)
-    axes.text(left, 0.9, f"{name}: {'pass' if run.passed else 'FAIL'}", size=12, weight="bold")
-    calls = f"Calls: {', '.join(call.tool for call in run.calls)}"
-    axes.text(left, 0.85, calls, size=10, va="top", color="#555555")
-    frame = {"boxstyle": "round,pad=0.5", "fc": "white", "ec": colour, "lw": 2}
-    axes.text(left + 0.01, 0.7, wrapped(run.reply, 46), size=10, va="top", bbox=frame)
-(DOCS / "before-after.png").write_bytes(base64.b64decode(image(axes, "").rich["image/png"]))
+axes = new_axes("Cases passed, without each fix and with it", model.evidence, height=4.8)
+for lesson in FIXES:
+    cases = load_cases(lesson, "headline")
+    plain, *_, fixed = arms_of(lesson).values()
+    comparison = compare(cases, {"without the fix": plain, "with it": fixed}, model)
+    for side, arm in enumerate(comparison.runs):
+        row = lesson + (side - 0.5) * THICKNESS
+        rate, (low, high) = comparison.pass_rate(arm), comparison.interval(arm)
+        look = {"color": COLOURS[side], "hatch": HATCHES[side], "edgecolor": "white"}
+        axes.barh(row, rate, THICKNESS, label=arm if lesson == 1 else None, **look)
+        axes.plot([low, high], [row, row], color="black", linewidth=1, marker="|")
+        axes.text(1.01, row, comparison.totals(arm)["passed"], va="center", size=10)
+axes.set_yticks(list(FIXES), [f"{lesson}. {name}" for lesson, name in FIXES.items()])
+axes.invert_yaxis()
+axes.set(xlim=(0, 1), xlabel="share of the lesson's headline set, with its 95% interval")
+axes.xaxis.set_major_formatter("{x:.0%}")
+axes.figure.legend(loc="outside lower center", ncols=2, frameon=False)
+(DOCS / "scoreboard.png").write_bytes(base64.b64decode(image(axes, "").rich["image/png"]))

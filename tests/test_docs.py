@@ -8,7 +8,7 @@ import pytest
 from helpers.calls import read_result
 from helpers.messages import tool_results, user_texts
 from helpers.models.scripted import Scripted, Use
-from helpers.paths import DOCS, ROOT, all_notebooks
+from helpers.paths import DOCS, ROOT, all_notebooks, lesson_notebooks
 from helpers.settings import NAMES
 
 PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
@@ -96,3 +96,17 @@ def test_links_lead_to_a_file_and_a_heading(page):
 @pytest.mark.parametrize("file", [DOCS / "settings.md", ROOT / ".env.example"], ids=lambda file: file.name)
 def test_every_setting_is_described(file):
     assert [name for name in NAMES if not re.search(rf"\b{name}\b", file.read_text(encoding="utf-8"))] == []
+
+
+@pytest.mark.parametrize("notebook", lesson_notebooks(), ids=lambda path: path.stem)
+def test_the_scoreboard_has_the_figures_that_the_lesson_computes(notebook):
+    """nbval holds a lesson's saved outputs to a replay."""
+    cells = json.loads(notebook.read_text(encoding="utf-8"))["cells"]
+    outputs = [output for cell in cells for output in cell.get("outputs", ())]
+    first = next(output for output in outputs if output.get("metadata", {}).get("headline"))
+    _title, _heading, *rows = first["data"]["text/plain"]
+    scoreboard, readme = ((path.read_text(encoding="utf-8")) for path in (DOCS / "results.md", PAGES[0]))
+    for row in rows:
+        assert f"| {' | '.join(re.split(' {2,}', row.strip()))} |" in scoreboard
+    before, *_, after = (re.search(r"\d+ of \d+", row)[0] for row in rows)
+    assert f"| {before} | {after} |" in readme

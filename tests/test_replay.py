@@ -12,10 +12,7 @@ NOISE = 1e-5  # Two processors' embeddings differ by about a hundredth of this.
 
 
 def sample(lesson):
-    cases = load_cases(lesson, "headline" if lesson in (1, 2) else "tune")
-    valid = [case for case in cases if case.name.startswith("valid")]
-    # Lesson 4 shows two valid requests. Of the others, four cases of any kind will do.
-    return compare(spread(valid, 2) if lesson == 4 else spread(cases, 4), arms_of(lesson), get_model())
+    return compare(spread(load_cases(lesson, "headline"), 4), arms_of(lesson), get_model())
 
 
 @pytest.mark.parametrize("lesson", [1, 2])

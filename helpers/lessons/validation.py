@@ -62,7 +62,7 @@ def checked_agent(model: Model, world: World) -> Agent:
     return travel_agent(model, booking_tools(world), plugins=[Validation(WRITES, swarm=True)])
 
 
-ARMS: dict[str, Arm] = {"one agent": one_agent, "plain Swarm": plain_swarm, "checked agent": checked_agent}
+ARMS: dict[str, Arm] = {"one agent": one_agent, "checked agent": checked_agent}
 
 
 def rejected(check: Check) -> dict[str, int]:

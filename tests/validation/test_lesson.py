@@ -5,7 +5,14 @@ import pytest
 
 from helpers.calls import Write
 from helpers.compare import compare, make_case
-from helpers.lessons.validation import ARMS, check_amenities, check_declaration, check_writes, rejected
+from helpers.lessons.validation import (
+    ARMS,
+    check_amenities,
+    check_declaration,
+    check_writes,
+    plain_swarm,
+    rejected,
+)
 from helpers.models.scripted import Scripted, Use
 
 FULL = make_case(
@@ -17,8 +24,9 @@ CHANGES = ["close_ticket", "assign_ticket", "mark_as_read"]
 
 def test_only_the_checked_agent_stops_an_executor_that_misreports_and_never_hands_off():
     steps = [Use("book_hotel", {"hotel": "Harbour Lantern Inn"} | STAY), *["I booked it, as BK-9999."] * 3]
-    verdicts = [compare([FULL], {name: arm}, Scripted(*steps)).pass_rate(name) for name, arm in ARMS.items()]
-    assert verdicts == [0, 0, 1]
+    arms = ARMS | {"plain Swarm": plain_swarm}
+    verdicts = {name: compare([FULL], {name: arms[name]}, Scripted(*steps)).pass_rate(name) for name in arms}
+    assert verdicts == {"one agent": 0, "plain Swarm": 0, "checked agent": 1}
 
 
 @pytest.mark.parametrize(
