@@ -112,7 +112,8 @@ class ToolTimeout(Plugin):
         amounts = [read(call.args, "amount") for call in self.unresolved]
         amount = sum(a for a in amounts if isinstance(a, int | float)) or None
         advice = CHECK_FIRST if self.unresolved else TRY_LATER
-        self.handovers.append(self._ledger.hand_over(cause, advice, amount, self.id_key))
+        self.handovers.append(self._ledger.handover(cause, advice, amount, self.id_key))
+        self._ledger.announce("handover", self.handovers[-1])
 
 
 async def _within(seconds: float, tool: AgentTool, stream: ToolGenerator) -> list[Any]:

@@ -124,11 +124,9 @@ class Ledger:
         self.tell(notice)
         self.stopped = True
 
-    def hand_over(self, cause: str, advice: str, amount: float | None, id_key: str) -> Handover:
-        """Write up this request for a person, and announce that."""
-        handover = hand_over("".join(self.said[-1:]), self.this_request, cause, advice, amount, id_key)
-        self.announce("handover", handover)
-        return handover
+    def handover(self, cause: str, advice: str, amount: float | None, id_key: str) -> Handover:
+        """This request, written up for a person. Keep it before you announce it: a listener may raise."""
+        return hand_over("".join(self.said[-1:]), self.this_request, cause, advice, amount, id_key)
 
     def receipt(self, since: int | None = None) -> list[Line]:
         """A line for each write that the user has not been told of, or for each after the call `since`."""

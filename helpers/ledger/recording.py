@@ -11,13 +11,7 @@ from strands.interrupt import InterruptException
 from strands.middleware import ExecuteToolContext, ExecuteToolStage, ToolResultEvent
 from strands.types.tools import ToolResult, ToolUse
 
-from helpers.calls import (
-    PART,
-    Call,
-    error_result,
-    model_call_id,
-    read_result,
-)
+from helpers.calls import PART, Call, error_result, model_call_id, read_result
 from helpers.ledger.core import Ledger
 from helpers.messages import is_structured_output, paired, user_texts
 from helpers.waiting import is_timeout
@@ -100,10 +94,9 @@ class Recording:
         """A call that never reached `run`: a hook refused it, or a middleware answered for the tool."""
         use = event.tool_use
         if event.cancel_message or use["toolUseId"] not in self.recorded:
-            if (
-                self.ledger.part and self.ledger.part.first and PART in use["toolUseId"]
-            ):  # The whole call was refused.
-                use = {**use, "input": self.ledger.part.whole}
+            part = self.ledger.part
+            if part and part.first and PART in use["toolUseId"]:  # The whole call was refused.
+                use = {**use, "input": part.whole}
             self.add_unrun(use, event.result)
             self.recorded.add(use["toolUseId"])
         if not event.agent.is_invoking:  # Your own code called the tool, and no request may ever come.

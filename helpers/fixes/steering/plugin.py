@@ -257,7 +257,8 @@ class Steering(Plugin):
         if self._to_hand_over:
             cause, advice, amount = self._to_hand_over
             self._to_hand_over = None
-            self.handovers.append(ledger.hand_over(cause, advice, amount, self.id_key))
+            self.handovers.append(ledger.handover(cause, advice, amount, self.id_key))
+            ledger.announce("handover", self.handovers[-1])
             ledger.stop(HANDED_OVER)
 
     def _made_since(self, tool: str, since: int) -> list[Call]:
