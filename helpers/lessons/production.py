@@ -20,7 +20,7 @@ from helpers.models.metered import Metered
 from helpers.models.scripted import Use
 from helpers.travel.agent import travel_agent
 from helpers.travel.rules import travel_policy
-from helpers.travel.selection import GOES_WITH, tool_examples
+from helpers.travel.selection import GOES_WITH, LEADS_TO, shared_index, tool_examples
 from helpers.travel.tools import travel_tools
 from helpers.travel.world import World
 
@@ -38,7 +38,9 @@ def without(fix: str, model: Model, world: World) -> Agent:
         tools = _tools_without_the_graph(world)
         examples = tool_examples()
         examples["search_faqs"] = examples.pop("query_records")
-        plugins["tool selection"] = ToolSelection(examples, goes_with=GOES_WITH)
+        plugins["tool selection"] = ToolSelection(
+            examples, goes_with=GOES_WITH, leads_to=LEADS_TO, index=shared_index
+        )
         plugins["guardrails"] = Guard(travel_policy(world) | {"search_faqs": READ_ONLY})
     else:
         del plugins[fix]

@@ -1,6 +1,8 @@
 """Tool selection, set up for the travel tools."""
 
-from collections.abc import Callable, Collection
+import json
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from helpers.files import read_json
@@ -36,8 +38,18 @@ def tool_examples() -> dict[str, list[str]]:
     return read_json(DATA / "tool_examples.json")
 
 
+def shared_index(tools: Mapping[str, str], examples: Mapping[str, Sequence[str]]) -> ToolIndex:
+    """An index keeps nothing of a conversation, so agents that have the same tools can use one."""
+    return _index_of(json.dumps([tools, examples]))
+
+
+@lru_cache(maxsize=4)
+def _index_of(catalogue: str) -> ToolIndex:
+    return ToolIndex(*json.loads(catalogue))
+
+
 def travel_selection(
-    k: int = 3, pinned: Collection[str] = (), index: Callable[..., Any] = ToolIndex
+    k: int = 3, pinned: Collection[str] = (), index: Callable[..., Any] = shared_index
 ) -> ToolSelection:
     """The plugin for an agent that has all the travel tools."""
     return ToolSelection(tool_examples(), k, pinned, GOES_WITH, LEADS_TO, index)

@@ -20,6 +20,15 @@ def test_each_fix_can_be_taken_out_of_the_assistant(fix):
     assert (len(model.calls[0].offered) > 20) == (fix == "tool selection")
 
 
+def test_taking_the_graph_out_leaves_selection_as_it_was():
+    fares = Use("get_flight_prices", {"origin": "Rome", "destination": "Paris", "date": "2030-02-01"})
+    model = Scripted(fares, "Here they are.", "One moment.")
+    agent = ARMS["without GraphRAG"](model, World())
+    for request in ("Compare the fares from Rome to Paris on 1 February.", "Go ahead."):
+        ask(agent, request)
+    assert "book_flight" in model.calls[-1].offered
+
+
 def test_each_line_of_the_checklist_points_to_something_that_exists():
     prose = "\n".join(c.source for c in nbformat.read(NOTEBOOK, 4).cells if c.cell_type == "markdown")
     anchors = {"#" + title.replace(" ", "-") for title in re.findall(r"(?m)^#+ (.+)", prose)}

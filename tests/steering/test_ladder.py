@@ -10,6 +10,7 @@ from helpers.calls import Call
 from helpers.errors import CourseError
 from helpers.fixes.steering import LiveRules, Split, Steering, hand_over
 from helpers.handover import HANDED_OVER
+from helpers.ledger import ledger_of
 from helpers.models.scripted import Scripted, Use
 from helpers.travel.agent import travel_agent
 from helpers.travel.flights import flights_between
@@ -84,6 +85,16 @@ def test_a_split_does_not_get_round_a_block_on_the_whole(new_desk, edited):
     desk = new_desk(edited("action: handover", "action: block"))
     desk.ask(150, desk.book(10, party_size=150))
     assert desk.sizes == []
+
+
+def test_a_listener_that_raises_cannot_lose_a_handover(desk):
+    def pager(handover):
+        raise OSError("The pager is down.")
+
+    ledger_of(desk.agent).on("handover", pager)
+    with pytest.raises(Exception, match="pager is down"):
+        desk.ask(200)
+    assert len(desk.steering.handovers) == 1
 
 
 def test_a_handover_names_the_booking_and_the_amount(new_desk, edited):
