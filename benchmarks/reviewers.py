@@ -14,7 +14,7 @@ from helpers.calls import Writes
 from helpers.compare import table
 from helpers.files import read_text
 from helpers.fixes.validation import check_reply, review
-from helpers.fixes.validation.transcripts import Recorded, read_turns
+from helpers.fixes.validation.transcripts import LoggedTurn, read_turns
 from helpers.models import get_model
 from helpers.models.metered import Metered
 from helpers.paths import DATA
@@ -40,7 +40,7 @@ def main(data: Path) -> None:
             print(rejected, end="\n\n", flush=True)
 
 
-def score(turns: Sequence[Recorded], writes: Writes, model: Metered) -> dict[str, str | int]:
+def score(turns: Sequence[LoggedTurn], writes: Writes, model: Metered) -> dict[str, str | int]:
     """As in the plugin, the reviewers see only what code passes. Costs are means over those turns."""
     passed = [turn for turn in turns if not check_reply(turn.reply, turn.evidence, writes)]
     first, start = len(model.calls), time.perf_counter()

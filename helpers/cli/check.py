@@ -11,7 +11,7 @@ from helpers.calls import Declaration, LookUp, Write
 from helpers.errors import CourseError
 from helpers.fixes.validation.check import check_reply
 from helpers.fixes.validation.scores import scores
-from helpers.fixes.validation.transcripts import Recorded, read_turns
+from helpers.fixes.validation.transcripts import LoggedTurn, read_turns
 from helpers.names import FETCHING, tool_words
 from helpers.progress import progress
 from helpers.texts import printable
@@ -37,7 +37,7 @@ def main(args: Namespace) -> None:
         _report(turns, found)
 
 
-def _report(turns: Sequence[Recorded], found: Sequence[list[str]]) -> None:
+def _report(turns: Sequence[LoggedTurn], found: Sequence[list[str]]) -> None:
     for turn, reasons in zip(turns, found, strict=True):
         for reason in reasons:
             print(printable(f"{turn.place}: {reason}"))
@@ -48,7 +48,7 @@ def _report(turns: Sequence[Recorded], found: Sequence[list[str]]) -> None:
             print("".join(f"{cell:<27} " for cell in cells).rstrip())
 
 
-def _reviewers(declared: dict[str, Declaration]) -> Callable[[Recorded], list[str]]:
+def _reviewers(declared: dict[str, Declaration]) -> Callable[[LoggedTurn], list[str]]:
     import asyncio
 
     from helpers.fixes.validation.review import review

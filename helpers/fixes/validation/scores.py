@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from helpers.fixes.validation.evidence import Evidence
-from helpers.fixes.validation.transcripts import Recorded
+from helpers.fixes.validation.transcripts import LoggedTurn
 from helpers.fixes.validation.wording import NUMBER, numbers
 
 
@@ -17,7 +17,7 @@ def look_up(reply: str, evidence: Evidence) -> list[str]:
     return [found for found in ids if found not in text] + [a for a in amounts if not numbers(a) <= known]
 
 
-def scores(turns: Sequence[Recorded], found: Sequence[Sequence[str]]) -> list[dict[str, str]]:
+def scores(turns: Sequence[LoggedTurn], found: Sequence[Sequence[str]]) -> list[dict[str, str]]:
     """The errors caught, by origin, and the false alarms. `found` holds the check's reasons for each turn."""
     groups: dict[str, list[tuple[bool, bool]]] = {}
     for turn, reasons in zip(turns, found, strict=True):

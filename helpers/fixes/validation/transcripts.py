@@ -20,7 +20,7 @@ SESSION_FILE = re.compile(r"(?:session|agent|message_\d+)\.json")
 
 
 @dataclass(frozen=True)
-class Recorded:
+class LoggedTurn:
     place: str  # such as "line 3"
     reply: str
     evidence: Evidence
@@ -28,7 +28,7 @@ class Recorded:
     origin: str = ""
 
 
-def read_turns(path: str | Path) -> list[Recorded]:
+def read_turns(path: str | Path) -> list[LoggedTurn]:
     """Every turn at this path. Anything malformed stops it before any result is given."""
     path = Path(path)
     if SESSION_FILE.fullmatch(path.name) and path.exists() and any(path.parent.rglob("message_0.json")):
@@ -39,7 +39,7 @@ def read_turns(path: str | Path) -> list[Recorded]:
     return turns
 
 
-def _folder(folder: Path) -> Iterator[Recorded]:
+def _folder(folder: Path) -> Iterator[LoggedTurn]:
     """The sessions that Strands has saved there, or else every JSON file in it."""
     sessions = sorted({file.parent for file in folder.rglob("message_0.json")})
     snapshots = sorted(f for f in folder.rglob("snapshot_latest.json") if "multiAgent" not in f.parts)
@@ -70,7 +70,7 @@ def _rows(path: Path) -> list[tuple[str, Any]]:
     return rows
 
 
-def _file(path: Path, prefix: str) -> Iterator[Recorded]:
+def _file(path: Path, prefix: str) -> Iterator[LoggedTurn]:
     rows = _rows(path)
     if any(isinstance(row, dict) and "role" in row and "reply" not in row for _, row in rows):
         yield from _replies([row for _, row in rows], [], path, prefix)
@@ -86,15 +86,17 @@ def _file(path: Path, prefix: str) -> Iterator[Recorded]:
                 raise CourseError(f"{path}, {place}: {error}.") from None
 
 
-def _replies(messages: list[Any], before: list[Any], path: Path, prefix: str, at: str = "") -> list[Recorded]:
+def _replies(
+    messages: list[Any], before: list[Any], path: Path, prefix: str, at: str = ""
+) -> list[LoggedTurn]:
     try:
         found = replies(messages, before)
-        return [Recorded(f"{prefix}message {number}", reply, evidence) for number, reply, evidence in found]
+        return [LoggedTurn(f"{prefix}message {number}", reply, evidence) for number, reply, evidence in found]
     except ValueError as error:
         raise CourseError(f"{path}, {at}{error}.") from None
 
 
-def _turn(place: str, row: dict[str, Any]) -> Recorded:
+def _turn(place: str, row: dict[str, Any]) -> LoggedTurn:
     reply, request, context = row.get("reply"), row.get("request") or "", row.get("context") or []
     if not isinstance(reply, str) or not isinstance(request, str):
         raise ValueError('expected "messages", or a turn whose "reply" and "request" are text')
@@ -112,7 +114,7 @@ def _turn(place: str, row: dict[str, Any]) -> Recorded:
     if row.get("faithful") is not None and label not in LABELS:
         raise ValueError('"faithful" must be true or false')
     evidence = Evidence(request, [_call(call) for call in row["calls"]], earlier, given)
-    return Recorded(place, reply, evidence, LABELS.get(label), str(row.get("origin") or ""))
+    return LoggedTurn(place, reply, evidence, LABELS.get(label), str(row.get("origin") or ""))
 
 
 def _call(entry: Any) -> Call:
