@@ -4,16 +4,23 @@ import base64
 
 from helpers.compare import compare, load_cases
 from helpers.compare.charts import COLOURS, HATCHES, image, new_axes
-from helpers.lessons import arms_of
+from helpers.lessons import LESSONS, arms_of
 from helpers.models import recorded_model
 from helpers.paths import DOCS
 
-FIXES = {1: "Tool selection", 2: "GraphRAG", 3: "Validation", 4: "Guardrails", 5: "Steering"}
+LABELS = (
+    "1. Tool selection",
+    "2. GraphRAG",
+    "3. Validation",
+    "4. Guardrails",
+    "5. Steering",
+    "All five at once",
+)
 THICKNESS = 0.38
 
 model = recorded_model()
-axes = new_axes("Cases passed, without each fix and with it", model.evidence, height=4.8)
-for lesson in FIXES:
+axes = new_axes("Cases passed, without each fix and with it", model.evidence, height=5.4)
+for lesson in LESSONS:
     cases = load_cases(lesson, "headline")
     plain, *_, fixed = arms_of(lesson).values()
     comparison = compare(cases, {"without the fix": plain, "with it": fixed}, model)
@@ -24,9 +31,9 @@ for lesson in FIXES:
         axes.barh(row, rate, THICKNESS, label=arm if lesson == 1 else None, **look)
         axes.plot([low, high], [row, row], color="black", linewidth=1, marker="|")
         axes.text(1.01, row, comparison.totals(arm)["passed"], va="center", size=10)
-axes.set_yticks(list(FIXES), [f"{lesson}. {name}" for lesson, name in FIXES.items()])
+axes.set_yticks(list(LESSONS), LABELS)
 axes.invert_yaxis()
-axes.set(xlim=(0, 1), xlabel="share of the lesson's headline set, with its 95% interval")
+axes.set(xlim=(0, 1), xlabel="share of the headline set, with its 95% interval")
 axes.xaxis.set_major_formatter("{x:.0%}")
 axes.figure.legend(loc="outside lower center", ncols=2, frameon=False)
 (DOCS / "scoreboard.png").write_bytes(base64.b64decode(image(axes, "").rich["image/png"]))

@@ -31,7 +31,7 @@ def command(label: str, *arguments: str | Path, stdin: Path = Path(os.devnull)) 
         sys.exit(f"{label} failed")
     # A child starts as a copy of this process, so a smaller peak than ours cannot be seen.
     unseen = usage.ru_maxrss <= resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    peak = f"{megabytes(usage):>7,} MB peak{', at most' * unseen}"
+    peak = f"{megabytes(usage):>7,} MB peak" + (", at most" if unseen else "")
     print(f"{label:<64}{time.perf_counter() - start:>9.2f} s{peak}", flush=True)
 
 
@@ -63,6 +63,8 @@ def main(data: Path) -> None:
         for cache in ("empty", "filled"):
             os.environ["XDG_CACHE_HOME"] = str(folder / "cache")
             command(f"grounded run, cache {cache}", "run", "--out", folder)
+
+        command("grounded trials, every headline set", "trials", "--jsonl")
 
         (folder / "chat").write_text(EXAMPLE)
         command("grounded chat, one recorded request", "chat", "--jsonl", stdin=folder / "chat")

@@ -7,7 +7,7 @@ import os
 from pathlib import Path
 
 from helpers.compare import compare, load_cases, spread, table
-from helpers.lessons import arms_of
+from helpers.lessons import LESSONS, arms_of
 from helpers.models import LOCAL_TIMEOUT
 from helpers.models.answer import Answer, Request
 from helpers.models.local import Local
@@ -34,7 +34,7 @@ def main(data: Path) -> None:
         print("Skipped. It needs a number of cases, such as REPEAT_CASES=2.")
         return
     os.environ["REPLAY_ONLY"] = "1"  # so that no live answer is taken for a recorded one
-    for lesson in range(1, 6):
+    for lesson in LESSONS:
         model = AskedAgain()
         *_, fixed = arms_of(lesson).values()
         compare(spread(load_cases(lesson, "headline"), int(most)), {"with the fix": fixed}, model)

@@ -34,7 +34,7 @@ def test_float_noise_in_the_embeddings_changes_no_request(lesson, monkeypatch):
     assert [sample(lesson).table().text for _ in range(2)] == [clean] * 2 and disturbed
 
 
-@pytest.mark.parametrize("lesson", [3, 4, 5])
+@pytest.mark.parametrize("lesson", [3, 4, 5, 6])
 def test_a_replay_runs_the_tools_for_real_and_gives_the_same_runs_again(lesson):
     first, second = (sample(lesson).runs_of(list(arms_of(lesson))[-1]) for _ in range(2))
     assert [run.turns for run in first] == [run.turns for run in second]
